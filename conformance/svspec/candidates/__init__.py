@@ -1,0 +1,1 @@
+"""Implementations under test, behind one interface: Python objects and child processes."""

@@ -1,0 +1,1 @@
+"""The ``svspec`` command line."""

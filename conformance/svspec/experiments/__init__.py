@@ -1,0 +1,1 @@
+"""Corpora, simulated handsets and the procedure of each paper."""

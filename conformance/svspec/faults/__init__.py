@@ -1,0 +1,1 @@
+"""Deliberately wrong candidates, which show what the suite detects and name likely bugs."""

@@ -1,0 +1,1 @@
+"""The specification: operations, clauses and properties, in one package for each profile."""
