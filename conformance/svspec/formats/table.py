@@ -1,0 +1,116 @@
+"""A user's table in memory: columns as text, labels or numbers, and errors that name the line."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from svspec.errors import InputError
+from svspec.text import one_line
+from svspec_ref.arrays import Flags, Integers, Reals
+
+_NO_VALUE = ["", "-", "–", "—", "na", "n/a", "#n/a", "nan"]
+
+
+@dataclass(frozen=True)
+class Column:
+    """Row ``i`` holds ``values[codes[i]]``, so work on a repeated value is done once."""
+
+    values: pl.Series
+    codes: Integers
+
+    def __getitem__(self, row: int) -> str:
+        return str(self.values[int(self.codes[row])]).strip()
+
+    def take(self, rows: Integers | Flags) -> "Column":
+        """Return the column of these rows only."""
+        return Column(self.values, self.codes[rows])
+
+    def renamed(self, values: pl.Series) -> "Column":
+        """Replace each value by its counterpart in ``values``, merging those that become equal."""
+        distinct = values.unique(maintain_order=True)
+        if len(distinct) == len(values):
+            return Column(values, self.codes)
+        return Column(distinct, values.cast(pl.Enum(distinct)).to_physical().to_numpy()[self.codes])
+
+    def is_in(self, texts: Sequence[str]) -> Flags:
+        """Flag the rows that hold one of the lower-case ``texts``, whatever the case or padding."""
+        matches = self.values.str.strip_chars().str.to_lowercase().is_in(texts).to_numpy()
+        return matches[self.codes] if matches.any() else np.zeros(len(self.codes), dtype=bool)
+
+
+@dataclass(frozen=True)
+class Table:
+    """The rows of a file that are not blank. Without a header, columns are named "1", "2", …"""
+
+    path: Path
+    columns: dict[str, Column]
+    lines: Integers
+    has_header: bool
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.columns
+
+    def error(self, row: int, cause: str) -> InputError:
+        """Return an error that names the file and the line of ``row``."""
+        return InputError(f"{self.path}, line {self.lines[row]}: {cause}")
+
+    def refuse(self, faulty: Flags, name: str, cause: str) -> None:
+        """Raise at the first ``faulty`` row, quoting its cell in column ``name``."""
+        if faulty.any():
+            row = int(faulty.argmax())
+            cell = self.columns[name][row]
+            what = f"{quoted(cell)} in column {name} {cause}" if cell else f"column {name} is empty"
+            raise self.error(row, what)
+
+    def require(self, *names: str) -> None:
+        """Refuse a table that lacks one of these columns."""
+        if missing := [name for name in names if name not in self]:
+            raise InputError(f"{self.path}: the header has no column {', '.join(missing)}")
+
+    def texts(self, name: str) -> list[str]:
+        """Return a column without padding. An empty cell is an empty string."""
+        column = self.columns[name]
+        return column.values.str.strip_chars().gather(column.codes).to_list()
+
+    def labels(self, name: str) -> Column:
+        """Return a column of ids with one code for each distinct id. Refuse an empty cell."""
+        column = self.columns[name]
+        self.refuse(column.is_in([""]), name, "is empty")
+        return column.renamed(column.values.str.strip_chars())
+
+    def numbers(self, name: str, *, unit: str = "", optional: bool = False) -> Reals:
+        """Return a column of numbers, each of which may have a decimal comma and end in ``unit``.
+
+        If ``optional``, an empty cell or a mark such as "n/a" gives NaN. Otherwise it is refused.
+        """
+        column = self.columns[name]
+        parsed = column.values.cast(pl.Float64, strict=False)
+        numbers = parsed.to_numpy()[column.codes]
+        if not np.isnan(numbers).any():
+            return numbers
+
+        texts = column.values.str.strip_chars().str.strip_suffix(unit).str.strip_chars()
+        self._refuse_thousands(name, texts)
+        texts = texts.str.replace_many([",", "−"], [".", "-"])
+        numbers = texts.cast(pl.Float64, strict=False).to_numpy()[column.codes]
+        faulty = np.isnan(numbers) & ~column.is_in(_NO_VALUE if optional else [])
+        self.refuse(faulty, name, "is not a number")
+        return numbers
+
+    def _refuse_thousands(self, name: str, texts: pl.Series) -> None:
+        """Refuse 1,234 where the rest of its column does not show that commas are decimal."""
+        grouped = texts.str.contains(r"^[-+−]?[1-9]\d{0,2},\d{3}$")
+        if not (texts.str.contains(",", literal=True) & ~grouped).any():
+            cause = "could have a decimal comma or a thousands separator; use a decimal point"
+            self.refuse(grouped.to_numpy()[self.columns[name].codes], name, cause)
+
+
+def quoted(text: str) -> str:
+    """Quote a user's text in a message, shortened if it is long."""
+    return f'"{one_line(text[:80])}{"…" if len(text) > 80 else ""}"'

@@ -1,0 +1,199 @@
+"""The one reader of users' tables: score lists, keys, tables of EERs and corpus manifests.
+
+It finds the header and the separator from the first lines, and polars parses the rest.
+"""
+
+import codecs
+import csv
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from svspec.errors import InputError
+from svspec.formats.table import Column, Table
+
+MAX_COLUMNS = 1000
+_HEAD_BYTES = 65536
+_HEAD_LINES = 50
+_SEPARATORS = ("\t", ";", ",", " ")
+
+#: For each column that the caller wants, the other headings that it may have.
+Headings = Mapping[str, Sequence[str]]
+
+
+@dataclass(frozen=True)
+class _Shape:
+    separator: str
+    names: list[str]
+    lines_above: int
+    has_header: bool
+
+
+def read_table(path: Path, headings: Headings, *, header_optional: bool = False) -> Table:
+    """Read a UTF-8 table separated by commas, semicolons, tabs or runs of spaces.
+
+    The header is the line near the top that holds most of ``headings``, and at least two. Case,
+    spaces and punctuation do not count in it. Titles above it and blank rows are skipped. Cells
+    stay text, and a column that is not in ``headings`` is named by its position from "1".
+    """
+    content = path.read_bytes().removeprefix(codecs.BOM_UTF8)
+    if b"\r" in content:
+        content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    head = _decoded(path, content[:_HEAD_BYTES]).split("\n")[:_HEAD_LINES]
+
+    shape = _find_header(path, head, headings)
+    if shape is None and not header_optional:
+        raise InputError(f"{path}: no header found; known columns are {', '.join(headings)}")
+    shape = shape or _shape_of_list(path, head)
+    if len(shape.names) > MAX_COLUMNS:
+        raise InputError(f"{path}: more than {MAX_COLUMNS} columns")
+
+    frame = _parse(path, content, head, shape)
+    if shape.separator == " " or (shape.separator == "\t" and not shape.has_header):
+        # No cell can be empty here, so an empty one means that columns were aligned by eye.
+        *cells, surplus = frame.null_count().row(0)
+        if any(cells) or surplus < len(frame):
+            frame = _parse(path, _squeezed(content, shape.separator), head, shape)
+    return _as_table(path, frame, shape, may_span_lines=b'"' in content)
+
+
+def simplified(text: str) -> str:
+    """Reduce a heading or a label to lower-case letters and digits: "C (I)" gives "ci"."""
+    return re.sub(r"[\W_]", "", text.casefold())
+
+
+def _decoded(path: Path, content: bytes) -> str:
+    try:
+        return codecs.getincrementaldecoder("utf-8")().decode(content)
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{path}, line {line}: not UTF-8 text; save it as CSV UTF-8") from None
+
+
+def _split(line: str, separator: str) -> list[str]:
+    if separator == " ":
+        line = line.replace("\t", " ").strip()
+    return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+
+
+def _find_header(path: Path, head: list[str], headings: Headings) -> _Shape | None:
+    known = {simplified(text): name for name in headings for text in (name, *headings[name])}
+    best, best_fit = None, (2, 0.0)
+    for number, line in enumerate(head, start=1):
+        for separator in _SEPARATORS:
+            cells = _split(line.lstrip("#"), separator)
+            names = [known.get(simplified(cell), str(at)) for at, cell in enumerate(cells, start=1)]
+            count = sum(name in headings for name in names)
+            # The share of known cells tells a header from a title that uses the same words.
+            fit = (count, count / max(sum(map(bool, cells)), 1))
+            if fit > best_fit and not (separator == " " and fit[1] <= 1 / 3):
+                best, best_fit = _Shape(separator, names, number, has_header=True), fit
+    if best and (twice := [name for name in headings if best.names.count(name) > 1]):
+        raise InputError(f"{path}, line {best.lines_above}: two columns give the {twice[0]}")
+    return best
+
+
+def _shape_of_list(path: Path, head: list[str]) -> _Shape:
+    """Take the separator and the width from the first line that is not blank or a comment."""
+    for lines_above, line in enumerate(head):
+        if line.strip(" \t,;") and not line.startswith("#"):
+            separator = _separator_of_list(line.strip())
+            width = len(_split(line.rstrip(" \t,;"), separator))
+            if separator == "\t":
+                width = len(re.split(r"\t+", line.strip()))
+            return _Shape(separator, [str(at + 1) for at in range(width)], lines_above, False)
+    raise InputError(f"{path}: no rows in the first {_HEAD_LINES} lines")
+
+
+def _separator_of_list(line: str) -> str:
+    if len(re.findall(r"\t+", line)) >= 2:
+        return "\t"
+    if ";" in line:
+        return ";"
+    # One comma among spaces is a decimal comma.
+    cells = _split(line, ",")
+    if len(cells) > 2 or (len(cells) == 2 and all(len(cell.split()) == 1 for cell in cells)):
+        return ","
+    return " "
+
+
+def _squeezed(content: bytes, separator: str) -> bytes:
+    """Reduce runs of the separator to one, and drop it from the start of lines."""
+    single = separator.encode()
+    content = content.replace(b"\t", single)
+    while single * 2 in content:
+        content = content.replace(single * 2, single)
+    return content.removeprefix(single).replace(b"\n" + single, b"\n")
+
+
+def _parse(path: Path, content: bytes, head: list[str], shape: _Shape) -> pl.DataFrame:
+    """Return one row for each record, with one more column that catches surplus cells."""
+    # Ids repeat and are quickest to read as categories. Decimal numbers seldom repeat.
+    sample = _split("".join(head[shape.lines_above :][:1]), shape.separator)
+    decimal = {at for at, cell in enumerate(sample) if re.fullmatch(r"\s*-?\d*[.,]\d\S*\s*", cell)}
+    schema = {
+        str(at): pl.String() if at in decimal else pl.Categorical(pl.Categories.random())
+        for at in range(len(shape.names) + 1)
+    }
+    try:
+        return pl.read_csv(
+            content,
+            has_header=False,
+            separator=shape.separator,
+            skip_lines=shape.lines_above,
+            schema=schema,
+            missing_columns="insert",
+            extra_columns="ignore",
+            truncate_ragged_lines=True,
+            raise_if_empty=False,
+        )
+    except pl.exceptions.PolarsError:
+        lines = _decoded(path, content).split("\n")
+        cell = rf'(?: *"(?:[^"]|"")*+"|[^"{shape.separator}]*+)'
+        record = re.compile(rf"{cell}(?:{shape.separator}{cell})*+")
+        for number, line in enumerate(lines, start=1):
+            if number > shape.lines_above and not record.fullmatch(line):
+                raise InputError(f"{path}, line {number}: a quotation mark is misplaced") from None
+        raise InputError(f"{path}: cannot be read as a table") from None
+
+
+def _as_column(series: pl.Series) -> Column:
+    if not isinstance(series.dtype, pl.Categorical):
+        return Column(series.fill_null(""), np.arange(len(series), dtype=np.uint32))
+    values = series.dtype.categories.to_series()
+    if series.has_nulls():
+        values = pl.concat([values, pl.Series([""])])
+    return Column(values, series.to_physical().fill_null(len(values) - 1).to_numpy())
+
+
+def _as_table(path: Path, frame: pl.DataFrame, shape: _Shape, *, may_span_lines: bool) -> Table:
+    columns = [_as_column(series) for series in frame]
+    lines = np.arange(shape.lines_above + 1, shape.lines_above + 1 + len(frame), dtype=np.uint32)
+    if may_span_lines:
+        for at, column in enumerate(columns):
+            breaks = column.values.str.count_matches("\n", literal=True).to_numpy()[column.codes]
+            lines[1:] += breaks.cumsum(dtype=np.uint32)[:-1]
+            # polars leaves the quotation marks on a cell that starts with padding.
+            values = column.values.str.replace(r'^\s+"(.*)"\s*$', "$1")
+            columns[at] = Column(values, column.codes)
+
+    blank = np.ones(len(frame), dtype=bool)
+    for column in sorted(columns, key=lambda column: len(column.values)):
+        if blank.any():
+            blank &= column.is_in([""])
+    if blank.all():
+        raise InputError(f"{path}: no rows below the header")
+    if blank.any():
+        columns, lines = [column.take(~blank) for column in columns], lines[~blank]
+
+    table = Table(path, dict(zip(shape.names, columns, strict=False)), lines, shape.has_header)
+    if (surplus := ~columns[-1].is_in([""])).any():
+        model = "the header" if shape.has_header else f"line {lines[0]}"
+        raise table.error(
+            int(surplus.argmax()), f"more cells than the {len(shape.names)} of {model}"
+        )
+    return table
