@@ -1,0 +1,1 @@
+"""Timings of svspec beside its peers. Run them with ``python -m benchmarks``."""

@@ -1,0 +1,43 @@
+"""What every benchmark shares: a row of the result table, and the timer."""
+
+import os
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Row:
+    """One piece of work, timed for svspec and for a peer in the same run.
+
+    ``required_ratio`` is the least peer_seconds / seconds that counts as met. For a plain time
+    limit, give the limit as the peer and a ratio of 1.
+    """
+
+    work: str
+    interface: str
+    seconds: float
+    peer: str
+    peer_seconds: float
+    required_ratio: float
+
+    @property
+    def ratio(self) -> float:
+        return self.peer_seconds / self.seconds
+
+
+def best_of(repeats: int, work: Callable[[], object]) -> float:
+    """Return the least CPU time of ``repeats`` calls, with that of any child they waited for."""
+    timings = []
+    for _ in range(repeats):
+        start = _cpu_seconds()
+        work()
+        timings.append(_cpu_seconds() - start)
+    return min(timings)
+
+
+def _cpu_seconds() -> float:
+    if os.name == "nt":  # Windows does not report the CPU time of children
+        return time.perf_counter()
+    times = os.times()
+    return time.process_time() + times.children_user + times.children_system
