@@ -23,3 +23,8 @@ def require_frames(frames: Frames) -> None:
     """Refuse anything but a matrix of finite numbers with at least one frame."""
     require(frames.ndim == 2 and frames.size > 0, "at least one frame is needed")
     require(np.isfinite(frames).all(), "a frame holds NaN or infinity")
+
+
+def blocks(frames: Frames, size: int = 1024) -> list[Frames]:
+    """Cut ``frames`` into runs short enough for their intermediate results to stay in the cache."""
+    return [frames[start : start + size] for start in range(0, len(frames), size)]
