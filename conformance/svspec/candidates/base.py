@@ -1,0 +1,74 @@
+"""The one interface to an implementation under test: ``call(operation, arguments) -> outputs``."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+import numpy as np
+
+from svspec.candidates.outcomes import Breakdown
+from svspec.candidates.validation import conform_outputs
+from svspec.errors import StartError
+from svspec.spec.catalogue import Catalogue, find_operation
+from svspec.spec.fields import Values
+from svspec.spec.tolerance import Precision
+from svspec.spec.topic import Operation
+
+
+@dataclass(frozen=True)
+class Identity:
+    """What a candidate declares about itself."""
+
+    name: str
+    operations: tuple[str, ...]
+    version: str = ""
+    precision: Precision = "float64"
+    variants: dict[str, str] = field(default_factory=dict)
+
+
+class Candidate(ABC):
+    """An implementation under test. Use it in a ``with`` block, which releases what it holds."""
+
+    def __init__(self, identity: Identity, specification: Catalogue) -> None:
+        self.identity = identity
+        self._variants = specification.variants
+        for name, choice in identity.variants.items():
+            if name not in self._variants:
+                known = ", ".join(self._variants)
+                raise StartError(f"the candidate declares variant {name!r}; there are: {known}")
+            if choice not in self._variants[name].choices:
+                known = ", ".join(self._variants[name].choices)
+                raise StartError(f"the candidate declares {name} = {choice!r}; there are: {known}")
+
+    def offers(self, operation: str) -> bool:
+        """Say whether the candidate implements ``operation``."""
+        return operation in self.identity.operations
+
+    def variant(self, name: str) -> str:
+        """Return the candidate's choice for a variant, declared or by default."""
+        return self.identity.variants.get(name, self._variants[name].default)
+
+    def call(self, operation: str, arguments: Values) -> dict[str, Any]:
+        """Return the outputs by name: finite arrays of the kinds and shapes in the table.
+
+        Raises ``Refusal`` if the candidate declines the input, and ``Breakdown`` if it misbehaves.
+        Either way it is ready for the next call.
+        """
+        row = find_operation(operation)
+        if not self.offers(operation):
+            raise Breakdown("not offered", f"the candidate has no operation {operation}")
+        typed = {each.name: np.asarray(arguments[each.name], each.dtype) for each in row.arguments}
+        return conform_outputs(row, typed, self.answer(row, typed))
+
+    @abstractmethod
+    def answer(self, operation: Operation, arguments: Values) -> Values:
+        """Return the outputs by name as the candidate gives them, unchecked."""
+
+    def close(self) -> None:  # noqa: B027 (most candidates hold nothing)
+        """Release what the candidate holds."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        self.close()

@@ -1,0 +1,56 @@
+"""``svspec check``."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from svspec.candidates import DEFAULT_TIMEOUT
+from svspec.cli import options
+
+
+def command(
+    target: options.Target = "reference",
+    command: options.Command = None,
+    profiles: options.Profiles = None,
+    only: Annotated[
+        list[str] | None,
+        typer.Option("--case", help="Run only this case, operation or clause; repeatable."),
+    ] = None,
+    config: Annotated[
+        Path | None,
+        typer.Option(help="TOML file of expected failures. Default: file.toml beside file.py."),
+    ] = None,
+    timeout: options.Timeout = DEFAULT_TIMEOUT,
+    out: Annotated[Path | None, typer.Option(help="Write the reports into this folder.")] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Run the clauses on a candidate and give a verdict for each profile."""
+    from svspec.candidates.source import CandidateSource
+    from svspec.formats.candidate_file import read_expected_failures
+    from svspec.judge.conformance import check
+    from svspec.report.files import render_json, write_reports
+    from svspec.report.terminal import print_result
+    from svspec.spec.catalogue import PROFILES
+
+    source = CandidateSource(target, command, timeout)
+    if config is None and source.file and source.file.with_suffix(".toml").is_file():
+        config = source.file.with_suffix(".toml")
+    expected_failures = read_expected_failures(config) if config else {}
+
+    with source.open(profiles or PROFILES) as candidate:
+        result = check(
+            candidate,
+            profiles or (),
+            only=only or (),
+            expected_failures=expected_failures,
+            replay=["svspec", "check", *source.arguments],
+        )
+    if as_json:
+        print(render_json(result), end="")
+    else:
+        print_result(result)
+    if out:
+        write_reports(result, out)
+        typer.echo(f"Reports are in {out}", err=True)
+    raise typer.Exit(result.status)

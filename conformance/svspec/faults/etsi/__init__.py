@@ -1,0 +1,1 @@
+"""Faults that profile ``etsi`` must catch."""

@@ -1,0 +1,1 @@
+"""Faults that profile ``g7231`` must catch."""

@@ -1,0 +1,1 @@
+"""Faults that profile ``g729`` must catch."""

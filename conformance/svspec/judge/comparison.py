@@ -1,0 +1,70 @@
+"""Measure an answer against its tolerance."""
+
+import hashlib
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from svspec.candidates.outcomes import Breakdown
+from svspec.judge.result import Comparison
+from svspec.spec.fields import Array
+from svspec.spec.properties import Expectation
+from svspec.spec.tolerance import Limit, Precision
+
+_EXCERPT = 240
+_HUGE = 1e300  # stands in for infinity, which JSON lacks
+
+
+def compare(expectation: Expectation, precision: Precision) -> Comparison:
+    """Return the worst element and the share of the tolerance that it uses."""
+    got = np.asarray(expectation.got, dtype=np.float64)
+    expected = np.asarray(expectation.expected, dtype=np.float64)
+    if expected.ndim == 0:
+        expected = np.broadcast_to(expected, got.shape)
+    if got.shape != expected.shape:
+        shapes = f"{list(got.shape)}, not {list(expected.shape)}"
+        raise Breakdown("wrong shape", f"{expectation.name} has shape {shapes}")
+    digest = hashlib.sha256((got + 0.0).tobytes()).hexdigest()[:16]  # + 0.0 turns −0 into 0
+    if got.size == 0:
+        return Comparison(expectation.name, 0.0, (), 0.0, 0.0, 0.0, expectation.relation, digest)
+
+    with np.errstate(all="ignore"):
+        excess = {
+            "equal to": np.abs(got - expected),
+            "at least": np.maximum(expected - got, 0),
+            "at most": np.maximum(got - expected, 0),
+        }[expectation.relation]
+        share, worst, allowed = max(
+            _worst(excess, expected, limit) for limit in expectation.tolerance.limits(precision)
+        )
+    start = max(0, min(worst - _EXCERPT // 2, got.size - _EXCERPT)) if share > 1 else 0
+    shown = slice(start, start + _EXCERPT if share > 1 else 0)
+    return Comparison(
+        name=expectation.name,
+        share=share,
+        index=tuple(int(position) for position in np.unravel_index(worst, got.shape)),
+        expected=float(_finite(expected.flat[worst])),
+        got=float(_finite(got.flat[worst])),
+        tolerance=allowed,
+        relation=expectation.relation,
+        digest=digest,
+        excerpt_start=start,
+        expected_excerpt=tuple(_finite(expected.flat[shown]).tolist()),
+        got_excerpt=tuple(_finite(got.flat[shown]).tolist()),
+    )
+
+
+def _worst(excess: Array, expected: Array, limit: Limit) -> tuple[float, int, float]:
+    """Return the share used, the flat index of the deciding element, and its allowance."""
+    allowed = limit.absolute + limit.relative * np.abs(expected)
+    shares = _finite(np.where(excess == 0, 0, excess / allowed))
+    rows = shares.reshape(len(np.atleast_1d(shares)), -1)
+    row = np.argsort(rows.max(axis=1))[math.ceil(limit.quantile * len(rows)) - 1]
+    worst = int(row * rows.shape[1] + rows[row].argmax())
+    return float(rows.flat[worst]), worst, float(_finite(np.ravel(allowed)[worst]))
+
+
+def _finite(values: ArrayLike) -> Array:
+    """Make NaN huge, so that it fails where a comparison with NaN would let it through."""
+    return np.nan_to_num(np.asarray(values), nan=_HUGE, posinf=_HUGE, neginf=-_HUGE)

@@ -1,0 +1,172 @@
+"""Judge a candidate: choose the cases, run them, and give a verdict on each clause and profile."""
+
+import platform
+from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
+
+import numpy as np
+
+from svspec import __version__
+from svspec.candidates.base import Candidate
+from svspec.errors import Exit, InputError
+from svspec.judge.result import (
+    CaseResult,
+    ClauseResult,
+    ClauseStatus,
+    ProfileResult,
+    Result,
+    Verdict,
+)
+from svspec.judge.runner import applies, run_case
+from svspec.spec.cases import Case, manifest, stored_cases
+from svspec.spec.catalogue import PROFILES, catalogue
+from svspec.spec.clauses import Clause
+
+
+def check(
+    candidate: Candidate,
+    profiles: Sequence[str] = (),
+    *,
+    only: Sequence[str] = (),
+    expected_failures: Mapping[str, str] = {},
+    replay: Sequence[str] = ("svspec", "check"),
+) -> Result:
+    """Judge ``profiles``, or else every profile of which the candidate offers anything.
+
+    ``only`` narrows the run to some cases, operations or clauses, and so can never show
+    conformance. ``expected_failures`` gives a reason for each clause that is known to fail.
+    """
+    if expected_failures:
+        _require_known(list(expected_failures), list(catalogue().clauses), "clause")
+    profiles = list(dict.fromkeys(profiles)) or ([*PROFILES] if only else claimed(candidate))
+    specification = catalogue(profiles)
+    stored = {profile: stored_cases(profile) for profile in profiles}
+    if only:
+        stored = _selected(stored, only)
+    chosen = [case for cases in stored.values() for case in cases]
+
+    cases = [
+        run_case(case, candidate, specification)
+        for case in chosen
+        if applies(case, candidate, specification)
+    ]
+    wanted = {clause for case in chosen for clause in case.clauses}
+    clauses = [
+        _clause_result(clause, cases, expected_failures.get(clause.id), whole=not only)
+        for clause in specification.clauses.values()
+        if not only or clause.id in wanted
+    ]
+    verdicts = [_profile_result(name, candidate, clauses, cases, whole=not only) for name in stored]
+
+    if only:
+        ran = {case.id for case in cases}
+        complete = all(any(name in _names(c) and c.id in ran for c in chosen) for name in only)
+    else:
+        complete = bool(cases) and all(_is_covered(name, candidate, cases) for name in stored)
+    unless_failed = Exit.PASS if complete else Exit.INCOMPLETE
+    vectors = manifest()
+    return Result(
+        status=Exit.FAIL if any(each.fails_run for each in clauses) else unless_failed,
+        candidate=candidate.identity,
+        profiles=tuple(verdicts),
+        clauses=tuple(clauses),
+        cases=tuple(cases),
+        versions={
+            "svspec": __version__,
+            "vectors": vectors.version,
+            "Python": platform.python_version(),
+            "NumPy": np.__version__,
+        },
+        vector_hash=vectors.digest,
+        replay=tuple(replay),
+        notes=tuple(_notes(candidate, cases, only)),
+    )
+
+
+def claimed(candidate: Candidate) -> list[str]:
+    """Return the profiles of which the candidate offers at least one operation."""
+    return [name for name in PROFILES if any(map(candidate.offers, catalogue([name]).operations))]
+
+
+def _names(case: Case) -> set[str]:
+    return {case.id, case.subject, *case.clauses}
+
+
+def _selected(stored: dict[str, list[Case]], only: Sequence[str]) -> dict[str, list[Case]]:
+    known = {name for cases in stored.values() for case in cases for name in _names(case)}
+    _require_known(only, sorted(known), "case, operation or clause")
+    kept = {name: [c for c in cases if _names(c) & set(only)] for name, cases in stored.items()}
+    return {name: cases for name, cases in kept.items() if cases}
+
+
+def _require_known(names: Sequence[str], known: Sequence[str], what: str) -> None:
+    for name in names:
+        if name not in known:
+            hint = "".join(f"; did you mean {near}?" for near in get_close_matches(name, known, 1))
+            raise InputError(f"there is no {what} named {name!r}{hint}")
+
+
+def _clause_result(
+    clause: Clause, cases: Sequence[CaseResult], reason: str | None, *, whole: bool
+) -> ClauseResult:
+    own = [case for case in cases if clause.id in case.clauses]
+    status: ClauseStatus
+    if not own:
+        status = "not run"
+    elif all(case.passed for case in own):
+        status = "unexpected pass" if reason and whole else "pass"
+    else:
+        status = "expected failure" if reason else "fail"
+    share = max((case.share for case in own), default=0.0)
+    binding = clause.level == "must" or not whole  # the user asked for this very case
+    fails_run = status == "unexpected pass" or (status == "fail" and binding)
+    return ClauseResult(clause, status, len(own), share, fails_run, reason or "")
+
+
+def _required(profile: str) -> list[str]:
+    return [each.name for each in catalogue([profile]).operations.values() if each.required]
+
+
+def _is_covered(profile: str, candidate: Candidate, cases: Sequence[CaseResult]) -> bool:
+    """Say whether each required operation is offered and has really been put to a case."""
+    specification = catalogue([profile])
+    called = {case.id.partition("/")[0] for case in cases}
+    for name in called & specification.properties.keys():
+        called |= set(specification.properties[name].operations)
+    required = _required(profile)
+    return bool(required) and all(candidate.offers(name) and name in called for name in required)
+
+
+def _profile_result(
+    profile: str,
+    candidate: Candidate,
+    clauses: Sequence[ClauseResult],
+    cases: Sequence[CaseResult],
+    *,
+    whole: bool,
+) -> ProfileResult:
+    broken = any(
+        each.status in ("fail", "expected failure") and each.clause.level == "must"
+        for each in clauses
+        if each.clause.profile == profile
+    )
+    verdict: Verdict = "incomplete"
+    if broken:
+        verdict = "not conformant"
+    elif whole and _is_covered(profile, candidate, cases):
+        verdict = "conformant"
+    missing = tuple(name for name in _required(profile) if not candidate.offers(name))
+    variants = {name: candidate.variant(name) for name in catalogue([profile]).variants}
+    return ProfileResult(profile, verdict, missing, variants)
+
+
+def _notes(candidate: Candidate, cases: Sequence[CaseResult], only: Sequence[str]) -> list[str]:
+    notes = []
+    if not cases:
+        notes.append("Nothing was judged: the candidate offers none of the operations concerned.")
+    if only:
+        notes.append("Only selected cases were run, so no profile can be shown to conform.")
+    for name in candidate.identity.operations[:1000]:
+        if not any(name in catalogue([profile]).operations for profile in PROFILES):
+            notes.append(f"The candidate declares {name[:80]!r}, which is not an operation.")
+    return notes

@@ -1,0 +1,104 @@
+"""The record of one conformance run, from which every report is rendered."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from svspec.candidates.base import Identity
+from svspec.errors import Exit
+from svspec.spec.clauses import Clause
+
+ClauseStatus: TypeAlias = Literal["pass", "fail", "expected failure", "unexpected pass", "not run"]
+Verdict: TypeAlias = Literal["conformant", "not conformant", "incomplete"]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """One output against its expected value, told by the worst element."""
+
+    name: str
+    #: The share of the tolerance used. Above 1 is a failure.
+    share: float
+    index: tuple[int, ...]
+    expected: float
+    got: float
+    tolerance: float
+    relation: str
+    #: A hash of the whole output, by which two runs are seen to differ.
+    digest: str
+    #: For a failure, the flattened elements around the worst, from ``excerpt_start`` on.
+    excerpt_start: int = 0
+    expected_excerpt: tuple[float, ...] = ()
+    got_excerpt: tuple[float, ...] = ()
+
+
+@dataclass(frozen=True)
+class CaseResult:
+    """What came of one case that was run."""
+
+    id: str
+    description: str
+    clauses: tuple[str, ...]
+    #: Empty if the case passed. Otherwise such as "wrong answer", "hang" or "wrong shape".
+    cause: str = ""
+    detail: str = ""
+    comparisons: tuple[Comparison, ...] = ()
+    #: The likely bug, completing "looks like …".
+    diagnosis: str = ""
+
+    @property
+    def passed(self) -> bool:
+        """Whether the candidate did what the case expects."""
+        return not self.cause
+
+    @property
+    def share(self) -> float:
+        """The largest share of a tolerance used."""
+        return max((comparison.share for comparison in self.comparisons), default=0.0)
+
+
+@dataclass(frozen=True)
+class ClauseResult:
+    """What came of all cases of a clause."""
+
+    clause: Clause
+    status: ClauseStatus
+    cases: int
+    share: float
+    #: Whether it makes the exit status 1. A failed "should" is only a warning.
+    fails_run: bool
+    #: The candidate's own reason for expecting a failure.
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class ProfileResult:
+    """The verdict on a profile."""
+
+    name: str
+    verdict: Verdict
+    #: Required operations that the candidate does not offer.
+    missing: tuple[str, ...]
+    #: The choice for each variant that bears on the profile, declared or by default.
+    variants: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Result:
+    """One run of ``svspec check``."""
+
+    status: Exit
+    candidate: Identity
+    profiles: tuple[ProfileResult, ...]
+    clauses: tuple[ClauseResult, ...]
+    cases: tuple[CaseResult, ...]
+    #: Of svspec, the vectors, Python and NumPy.
+    versions: dict[str, str]
+    vector_hash: str
+    #: The command that, followed by ``--case ID``, replays one case.
+    replay: tuple[str, ...]
+    notes: tuple[str, ...] = ()
+    format: Literal[1] = 1
+
+    def failures(self, clause_id: str) -> list[CaseResult]:
+        """Return the failed cases of a clause."""
+        return [case for case in self.cases if clause_id in case.clauses and not case.passed]

@@ -1,0 +1,77 @@
+"""Run one case on a candidate."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from svspec.candidates.base import Candidate
+from svspec.candidates.outcomes import Breakdown, Refusal
+from svspec.judge.comparison import compare
+from svspec.judge.result import CaseResult
+from svspec.spec.cases import Case
+from svspec.spec.catalogue import Catalogue
+from svspec.spec.properties import Expectation
+
+
+def operations_of(case: Case, specification: Catalogue) -> tuple[str, ...]:
+    """Return the operations that a case calls."""
+    if case.kind == "property":
+        return specification.properties[case.subject].operations
+    return (case.subject,)
+
+
+def applies(case: Case, candidate: Candidate, specification: Catalogue) -> bool:
+    """Say whether the candidate offers what the case calls, and has its variants and precision."""
+    return (
+        all(map(candidate.offers, operations_of(case, specification)))
+        and all(candidate.variant(name) == choice for name, choice in case.variants.items())
+        and case.precision in (None, candidate.identity.precision)
+    )
+
+
+def run_case(case: Case, candidate: Candidate, specification: Catalogue) -> CaseResult:
+    """Return what came of a case. Nothing that the candidate does ends the run."""
+    about = case.id, case.description, case.clauses
+    try:
+        with np.errstate(all="ignore"):  # a wrong answer may overflow, and will then fail
+            found = list(expectations(case, candidate, specification))
+        comparisons = tuple(compare(each, candidate.identity.precision) for each in found)
+    except Refusal as refusal:
+        if case.kind == "refusal":
+            return CaseResult(*about)
+        return CaseResult(*about, "refused valid input", str(refusal))
+    except Breakdown as breakdown:
+        detail = breakdown.detail
+        if case.kind == "refusal":
+            detail += "; this input must be refused (in Python, by raising ValueError)"
+        return CaseResult(*about, breakdown.cause, detail)
+
+    if case.kind == "refusal":
+        return CaseResult(*about, "not refused", "it answered, though there is no right answer")
+    if not comparisons:
+        raise RuntimeError(f"{case.id} compares nothing")
+    wrong = any(comparison.share > 1 for comparison in comparisons)
+    return CaseResult(*about, "wrong answer" if wrong else "", comparisons=comparisons)
+
+
+def expectations(
+    case: Case, candidate: Candidate, specification: Catalogue
+) -> Iterator[Expectation]:
+    """Make the case's calls, and yield what the candidate gave beside what was expected."""
+    if case.kind == "property":
+        given = {name: each if each.ndim else each.item() for name, each in case.arguments.items()}
+        try:
+            yield from specification.properties[case.subject].check(candidate, given)
+        except (ValueError, IndexError) as error:
+            # A property computes with the answers, which may be such that it cannot.
+            raise Breakdown("unusable answer", str(error)) from error
+        return
+
+    for earlier in case.preceded_by:
+        candidate.call(case.subject, earlier)
+    outputs = candidate.call(case.subject, case.arguments)
+    usual = {each.name: each.tolerance for each in specification.operations[case.subject].outputs}
+    for name, expected in case.expected.items():
+        tolerance = case.tolerances.get(name, usual[name])
+        assert tolerance, f"{case.id} expects a value of {name}, which depends on chance"
+        yield Expectation(name, outputs[name], expected, tolerance)

@@ -1,0 +1,54 @@
+"""A conformance result as JUnit XML: a suite for each profile and a test for each clause."""
+
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element, SubElement
+
+from svspec.errors import Exit
+from svspec.judge.result import ClauseResult, Result
+from svspec.report import wording
+from svspec.text import one_line
+
+
+def render_junit(result: Result) -> str:
+    """Return the XML. It holds a failure exactly when the exit status is not 0."""
+    root = Element("testsuites", name=one_line(wording.title(result)))
+    for profile in result.profiles:
+        suite = SubElement(root, "testsuite", name=profile.name)
+        properties = SubElement(suite, "properties")
+        SubElement(properties, "property", name="verdict", value=profile.verdict)
+        SubElement(properties, "property", name="under", value=wording.conditions(result, profile))
+        for outcome in result.clauses:
+            if outcome.clause.profile == profile.name:
+                _add_clause(suite, outcome, result)
+
+    if result.status == Exit.INCOMPLETE:
+        # Skipped tests alone would leave a CI page green.
+        suite = SubElement(root, "testsuite", name="coverage")
+        test = SubElement(suite, "testcase", classname="coverage", name="complete")
+        missing = [name for profile in result.profiles for name in profile.missing]
+        message = f"not offered: {', '.join(missing)}" if missing else "nothing was judged"
+        SubElement(test, "failure", message=message)
+
+    for element in [root, *root]:
+        for attribute, tag in [
+            ("tests", "testcase"),
+            ("failures", "failure"),
+            ("skipped", "skipped"),
+        ]:
+            element.set(attribute, str(len(element.findall(f".//{tag}"))))
+    ElementTree.indent(root)
+    return '<?xml version="1.0" encoding="UTF-8"?>\n' + ElementTree.tostring(root, "unicode") + "\n"
+
+
+def _add_clause(suite: Element, outcome: ClauseResult, result: Result) -> None:
+    clause = outcome.clause
+    test = SubElement(suite, "testcase", classname=clause.profile, name=clause.id)
+    if outcome.status == "pass":
+        return
+    facts = wording.clause_facts(outcome)
+    for case in result.failures(clause.id):
+        facts += wording.failure_facts(result, case)
+    element = SubElement(
+        test, "failure" if outcome.fails_run else "skipped", message=outcome.status
+    )
+    element.text = "\n".join(one_line(f"{label}: {text}") for label, text in facts)

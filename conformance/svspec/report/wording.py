@@ -1,0 +1,90 @@
+"""The sentences that every rendering of a conformance result shares. None is escaped yet."""
+
+import shlex
+import subprocess
+import sys
+from collections import Counter
+
+from svspec.judge.result import CaseResult, ClauseResult, Comparison, ProfileResult, Result
+from svspec.spec.equations import EQUATIONS
+
+
+def title(result: Result) -> str:
+    """Name the candidate."""
+    return f"{result.candidate.name} {result.candidate.version}".strip()
+
+
+def provenance(result: Result) -> str:
+    """Name what the verdict was reached with."""
+    versions = ", ".join(f"{name} {version}" for name, version in result.versions.items())
+    return f"{versions}; vector hash {result.vector_hash[:12]}"
+
+
+def conditions(result: Result, profile: ProfileResult) -> str:
+    """Name the precision and the variants under which a verdict holds."""
+    variants = [f"{name}={choice}" for name, choice in profile.variants.items()]
+    return ", ".join([result.candidate.precision, *variants])
+
+
+def tally(result: Result, profile: ProfileResult) -> str:
+    """Count a profile's clauses by status, and name the operations that it lacks."""
+    counts = Counter(
+        "fail at level should"
+        if (each.status, each.clause.level) == ("fail", "should")
+        else each.status
+        for each in result.clauses
+        if each.clause.profile == profile.name
+    )
+    text = "clauses: " + ", ".join(f"{count} {status}" for status, count in counts.items())
+    return text + (f"; not offered: {', '.join(profile.missing)}" if profile.missing else "")
+
+
+def share_used(share: float) -> str:
+    """Give a share of a tolerance as a percentage, or as a multiple once it is exceeded."""
+    if share > 1:
+        return f"{share:.3g}×"
+    return "<0.1%" if 0 < share < 0.001 else f"{share:.1%}"
+
+
+def clause_facts(outcome: ClauseResult) -> list[tuple[str, str]]:
+    """Return labelled lines that say what a clause asks and on whose authority."""
+    clause = outcome.clause
+    facts = [(clause.level, clause.sentence), ("source", clause.source.citation)]
+    equations = [EQUATIONS[key] for key in clause.equations]
+    facts += [("equation", f"{each.text}  ({each.citation})") for each in equations]
+    if outcome.status == "unexpected pass":
+        facts.append(("to do", "it passes now, so remove it from the expected failures"))
+    return facts + [("expected because", outcome.reason)] * bool(outcome.reason)
+
+
+def failure_facts(result: Result, case: CaseResult) -> list[tuple[str, str]]:
+    """Return labelled lines that say how a case failed and how to see it again."""
+    facts = [("case", f"{case.id}: {case.description}")]
+    if case.detail:
+        facts.append((case.cause, case.detail))
+    facts += [(case.cause, worst_element(each)) for each in case.comparisons if each.share > 1]
+    if case.diagnosis:
+        facts.append(("diagnosis", f"looks like {case.diagnosis}"))
+    return [*facts, ("replay", replay_command(result, case))]
+
+
+def worst_element(comparison: Comparison) -> str:
+    """Say where an output is furthest off, and by how much."""
+    place = comparison.name + (str(list(comparison.index)) if comparison.index else "")
+    relation = "" if comparison.relation == "equal to" else f"{comparison.relation} "
+    return (
+        f"{place}: expected {relation}{comparison.expected:.12g}, got {comparison.got:.12g}, "
+        f"tolerance {comparison.tolerance:.3g}"
+    )
+
+
+def replay_command(result: Result, case: CaseResult) -> str:
+    """Return the command that runs one case again, quoted for this system's shell."""
+    join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+    return join([*result.replay, "--case", case.id])
+
+
+def noteworthy(result: Result) -> list[ClauseResult]:
+    """Return the clauses that need a reader's attention, outright failures first."""
+    order = ["fail", "unexpected pass", "expected failure"]
+    return [each for status in order for each in result.clauses if each.status == status]

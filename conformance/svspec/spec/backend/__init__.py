@@ -1,0 +1,1 @@
+"""Profile ``backend``: models, transformations, scores and error rates."""

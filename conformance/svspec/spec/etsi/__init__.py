@@ -1,0 +1,1 @@
+"""Profile ``etsi``: the ETSI front ends, split VQ and the bit-stream."""

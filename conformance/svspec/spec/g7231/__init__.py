@@ -1,0 +1,1 @@
+"""Profile ``g7231``: features from G.723.1."""

@@ -1,0 +1,1 @@
+"""Profile ``g729``: features from G.729."""

@@ -1,0 +1,1 @@
+"""Profile ``lpcc``: LP analysis and cepstra on plain arrays."""

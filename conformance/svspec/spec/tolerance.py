@@ -1,0 +1,45 @@
+"""How far an answer may lie from the expected one."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+Precision: TypeAlias = Literal["float64", "float32"]
+
+
+@dataclass(frozen=True)
+class Limit:
+    """An element may differ by ``absolute + relative·|expected|``.
+
+    With ``quantile`` below 1, only that share of the rows has to keep to it, each row being
+    judged by its worst element.
+    """
+
+    absolute: float
+    relative: float = 0.0
+    quantile: float = 1.0
+
+
+@dataclass(frozen=True)
+class Tolerance:
+    """The limits, all of which must hold, for a candidate of each precision."""
+
+    float64: tuple[Limit, ...]
+    float32: tuple[Limit, ...]
+
+    def limits(self, precision: Precision) -> tuple[Limit, ...]:
+        """Return the limits for a candidate that declares ``precision``."""
+        return self.float64 if precision == "float64" else self.float32
+
+
+def within(float64: float, float32: float) -> Tolerance:
+    """Allow an error of the given size × (1 + |expected|)."""
+    return Tolerance((Limit(float64, float64),), (Limit(float32, float32),))
+
+
+def regardless(*limits: Limit) -> Tolerance:
+    """Apply the same limits at either precision."""
+    return Tolerance(limits, limits)
+
+
+#: For whole numbers, which differ by at least 1 if at all.
+EXACT = regardless(Limit(0.5))

@@ -1,0 +1,1 @@
+"""The sources of the golden vectors. Each module yields its cases from ``cases()``."""

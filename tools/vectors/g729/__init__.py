@@ -1,0 +1,1 @@
+"""The sources of the vectors of profile ``g729``."""

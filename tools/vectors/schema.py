@@ -1,0 +1,57 @@
+"""What makes the vectors usable without svspec: their JSON schema and the operation table."""
+
+import json
+from dataclasses import asdict
+
+import msgspec
+
+from svspec.spec.cases import CaseFile
+from svspec.spec.catalogue import catalogue
+
+_NUMBER = {"anyOf": [{"type": "number"}, {"enum": ["NaN", "Infinity", "-Infinity"]}]}
+_ARRAY = {
+    "type": "object",
+    "description": "Flat data in row-major order.",
+    "properties": {
+        "shape": {"type": "array", "items": {"type": "integer", "minimum": 0}},
+        "data": {"type": "array", "items": _NUMBER},
+    },
+    "required": ["shape", "data"],
+}
+
+
+def schema_text() -> str:
+    schema = msgspec.json.schema(CaseFile, schema_hook=lambda _: {"anyOf": [_NUMBER, _ARRAY]})
+    for definition in schema["$defs"].values():
+        definition.pop("description", None)  # Python versions indent docstrings differently
+    return _text({"$schema": "https://json-schema.org/draft/2020-12/schema", **schema})
+
+
+def table_text(profile: str) -> str:
+    specification = catalogue([profile])
+    operations = [
+        {
+            "name": each.name,
+            "definition": each.definition,
+            "required": each.required,
+            "variants": each.variants,
+            "arguments": [
+                {key: value for key, value in asdict(field).items() if key != "tolerance"}
+                for field in each.arguments
+            ],
+            "outputs": [asdict(field) for field in each.outputs],
+        }
+        for each in specification.operations.values()
+    ]
+    return _text(
+        {
+            "format": 1,
+            "operations": operations,
+            "variants": [asdict(each) for each in specification.variants.values()],
+            "clauses": [asdict(each) for each in specification.clauses.values()],
+        }
+    )
+
+
+def _text(document: dict) -> str:
+    return json.dumps(document, indent=1, ensure_ascii=False) + "\n"
