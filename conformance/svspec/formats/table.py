@@ -30,10 +30,11 @@ class Column:
 
     def renamed(self, values: pl.Series) -> "Column":
         """Replace each value by its counterpart in ``values``, merging those that become equal."""
-        distinct = values.unique(maintain_order=True)
-        if len(distinct) == len(values):
-            return Column(values, self.codes)
-        return Column(distinct, values.cast(pl.Enum(distinct)).to_physical().to_numpy()[self.codes])
+        column = Column(values, self.codes)
+        if values.n_unique() == len(values):
+            return column
+        (codes,), distinct = shared_codes([column])
+        return Column(distinct, codes)
 
     def is_in(self, texts: Sequence[str]) -> Flags:
         """Flag the rows that hold one of the lower-case ``texts``, whatever the case or padding."""
@@ -109,6 +110,14 @@ class Table:
         if not (texts.str.contains(",", literal=True) & ~grouped).any():
             cause = "could have a decimal comma or a thousands separator; use a decimal point"
             self.refuse(grouped.to_numpy()[self.columns[name].codes], name, cause)
+
+
+def shared_codes(columns: Sequence[Column]) -> tuple[list[Integers], pl.Series]:
+    """Return codes that are equal where the columns' values are, and the values they stand for."""
+    distinct = pl.concat([column.values for column in columns]).unique(maintain_order=True)
+    kind = pl.Enum(distinct)
+    codes = [column.values.cast(kind).to_physical().to_numpy()[column.codes] for column in columns]
+    return codes, distinct
 
 
 def quoted(text: str) -> str:

@@ -1,0 +1,53 @@
+"""svspec eer: the equal error rate of a score list."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+class ConventionName(StrEnum):
+    """The reference's EER conventions, which are not imported so that help starts quickly."""
+
+    INTERPOLATED = "interpolated"
+    NEAREST = "nearest"
+    CONVEX_HULL = "convex-hull"
+
+
+def command(
+    scores: Annotated[Path, typer.Argument(metavar="SCORES", help="A list of trial scores.")],
+    key: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Says which trials are targets.")
+    ] = None,
+    per_speaker: Annotated[
+        bool, typer.Option("--per-speaker", help="Average the claimed speakers' own EERs.")
+    ] = False,
+    convention: Annotated[
+        ConventionName, typer.Option(help="How the EER is read off the DET points.")
+    ] = ConventionName.INTERPOLATED,
+    det: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Plot the DET curve as PNG, SVG or PDF.")
+    ] = None,
+    json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+) -> None:
+    """Compute an EER, with its interval, from trial scores.
+
+    Reads Kaldi, VoxCeleb, NIST and Bob files, "score label" lists and CSV with named columns.
+    """
+    import msgspec
+
+    from svspec.formats.layouts import Pooling
+    from svspec.formats.trials import read_trials
+    from svspec.judge.eer import measure_eer
+    from svspec.report.eer import eer_text
+
+    trials = read_trials(scores, key)
+    pooling: Pooling = "per-speaker" if per_speaker else "pooled"
+    result = measure_eer(trials, pooling=pooling, convention=convention.value)
+    if det is not None:
+        from svspec.report.det_plot import write_det
+
+        is_target = trials.is_target
+        write_det(det, {scores.name: (trials.scores[is_target], trials.scores[~is_target])})
+    print(msgspec.json.encode(result).decode() if json else eer_text(result))
