@@ -26,13 +26,19 @@ class Row:
         return self.peer_seconds / self.seconds
 
 
-def best_of(repeats: int, work: Callable[[], object]) -> float:
-    """Return the least CPU time of ``repeats`` calls, with that of any child they waited for."""
+def best_of(
+    repeats: int, work: Callable[[], object], clock: Callable[[], float] | None = None
+) -> float:
+    """Return the least CPU time of ``repeats`` calls, with that of any child they waited for.
+
+    A child that keeps running is not counted, so timing one needs a wall ``clock``.
+    """
+    clock = clock or _cpu_seconds
     timings = []
     for _ in range(repeats):
-        start = _cpu_seconds()
+        start = clock()
         work()
-        timings.append(_cpu_seconds() - start)
+        timings.append(clock() - start)
     return min(timings)
 
 
