@@ -1,0 +1,119 @@
+"""Read WAV, FLAC and SPHERE files as the front ends want them: 8 kHz, on the 16-bit scale."""
+
+import io
+import re
+from pathlib import Path
+
+import numpy as np
+import soundfile
+
+from svspec.errors import InputError
+from svspec_ref.arrays import Reals
+
+SAMPLE_RATE = 8000
+FULL_SCALE = 32768
+LOWEST_RATE, HIGHEST_RATE = 1000, 768_000
+
+#: libsndfile's names. It reads more, but in those we could not tell that a file was cut short.
+_FORMATS = {"WAV", "WAVEX", "RF64", "FLAC", "NIST"}
+#: What SoX, arecord and FFmpeg put for the size of the data when they write to a pipe.
+_UNKNOWN_SIZES = (range(0x7FFF_0000, 0x8000_0001), range(0xFFFF_FFFF, 2**32))
+#: Floating-point audio may overshoot full scale, but by this much it is on some other scale.
+_LARGEST_OVERSHOOT = 16
+
+
+def read_audio(path: Path | str, channel: int | None = None) -> Reals:
+    """Return a file's samples as float64 at 8 kHz, with full scale at ±32768.
+
+    The format is told from the content. ``channel`` counts from 0, and is needed if there are
+    several. Whatever cannot be read whole raises ``InputError``, naming the file and the cause.
+    """
+    try:
+        samples, rate = _decode(Path(path).read_bytes(), channel)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    except ValueError as error:
+        raise InputError(f"{path}: {error}") from error
+    return resample(samples, rate)
+
+
+def resample(samples: Reals, rate: int, new_rate: int = SAMPLE_RATE) -> Reals:
+    """Change the sample rate with a polyphase low-pass filter that delays nothing."""
+    if rate == new_rate:
+        return samples
+    from scipy.signal import resample_poly  # takes a second to import
+
+    return np.asarray(resample_poly(samples, new_rate, rate))
+
+
+def _decode(content: bytes, channel: int | None) -> tuple[Reals, int]:
+    if not content:
+        raise ValueError("the file is empty")
+    header = content[:4096].partition(b"end_head")[0] if content.startswith(b"NIST_1A") else b""
+    if re.search(rb"sample_coding .*shorten", header):
+        raise ValueError("this SPHERE file is shorten-compressed; unpack it first with sph2pipe")
+    _require_whole_wav(content)
+    try:
+        # Given bytes in place of a name, libsndfile cannot be misled by the extension.
+        sound = soundfile.SoundFile(io.BytesIO(content))
+    except soundfile.LibsndfileError as error:
+        cause = f"not WAV, FLAC or SPHERE audio, or its header is truncated ({error.error_string})"
+        raise ValueError(cause) from error
+    with sound:
+        if sound.format not in _FORMATS:
+            raise ValueError(f"{sound.format} is not read; convert it to WAV or FLAC")
+        if not LOWEST_RATE <= sound.samplerate <= HIGHEST_RATE:
+            limits = f"{LOWEST_RATE} to {HIGHEST_RATE} Hz"
+            raise ValueError(f"its sample rate of {sound.samplerate} Hz is outside {limits}")
+        samples = _one_channel(sound, channel)
+        count = re.search(rb"^sample_count -i +(\d+)", header, re.MULTILINE)
+        promised = int(count[1]) if count else sound.frames
+    if len(samples) < promised:
+        raise ValueError(f"truncated: it holds {len(samples)} of {promised} samples")
+    return _on_16_bit_scale(samples[:promised]), sound.samplerate
+
+
+def _one_channel(sound: soundfile.SoundFile, channel: int | None) -> Reals:
+    choices = f"from 0 to {sound.channels - 1}" if sound.channels > 1 else "0"
+    if channel is None and sound.channels > 1:
+        raise ValueError(f"it has {sound.channels} channels; choose one with --channel, {choices}")
+    if not 0 <= (channel or 0) < sound.channels:
+        raise ValueError(f"it has no channel {channel}; --channel must be {choices}")
+    pieces = [np.zeros(0)]
+    try:
+        while len(piece := sound.read(2**16, dtype="float32", always_2d=True)):
+            pieces.append(piece[:, channel or 0].copy())
+    except soundfile.LibsndfileError as error:
+        raise ValueError(f"truncated or damaged ({error.error_string})") from error
+    return np.concatenate(pieces, dtype=np.float64)
+
+
+def _on_16_bit_scale(samples: Reals) -> Reals:
+    if not len(samples):
+        raise ValueError("the audio is empty: it has no samples")
+    peak = max(samples.max(), -samples.min())
+    if not np.isfinite(peak):
+        raise ValueError("a sample is NaN or infinite")
+    if peak > _LARGEST_OVERSHOOT:
+        raise ValueError(f"floating-point audio has full scale at ±1, and this reaches {peak:g}")
+    samples *= FULL_SCALE
+    return samples
+
+
+def _require_whole_wav(content: bytes) -> None:
+    """Refuse a WAV file that ends before its data does, which libsndfile reads without a word."""
+    if content[:4] not in (b"RIFF", b"RIFX", b"RF64"):
+        return
+    start = 12
+    while start + 8 <= len(content):
+        name, field = content[start : start + 4], content[start + 4 : start + 8]
+        size = int.from_bytes(field, "big" if content.startswith(b"RIFX") else "little")
+        start += 8
+        if name == b"data":
+            if content.startswith(b"RF64"):  # the true size is in the first chunk
+                size = int.from_bytes(content[28:36], "little")
+            held = len(content) - start
+            if held < size and not any(size in sizes for sizes in _UNKNOWN_SIZES):
+                raise ValueError(f"truncated: it holds {held} of {size} bytes of audio")
+            return
+        start += size + size % 2

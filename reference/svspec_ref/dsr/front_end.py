@@ -1,0 +1,72 @@
+"""The two ETSI front ends at 8 kHz, from samples to features.
+
+Samples are on the 16-bit scale, not ±1, because several thresholds are absolute. A row of
+features is c1 … c12, c0, lnE. Nothing carries over from one call to the next.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from svspec_ref.arrays import Flags, Frames, Reals
+from svspec_ref.dsr.cepstrum import ES_201_108, ES_202_050, mel_cepstrum
+from svspec_ref.dsr.equalizer import blind_equalization
+from svspec_ref.dsr.framing import LENGTH, SHIFT, frames_of, in_runs, remove_offset, require_samples
+from svspec_ref.dsr.noise_reduction import first_stage, second_stage
+from svspec_ref.dsr.speech_flag import speech_flags
+from svspec_ref.dsr.waveform import process_waveform
+
+#: Two blocks go to each Wiener stage's look-ahead, and a frame reaches into its third block.
+BLOCKS_FOR_A_FRAME = 7
+
+
+class Utterance(NamedTuple):
+    """What ES 202 050 makes of an utterance."""
+
+    features: Frames  #: shape (F, 14)
+    speech: Flags  #: shape (F,)
+
+
+def es202050(samples: ArrayLike, *, equalize: bool = True) -> Utterance:
+    """Run the advanced front end. N samples give ⌊N/80⌋ − 6 frames, and at least 560 are needed.
+
+    Each leading block of 80 zeros gives a frame of zeros that is not speech.
+
+    >>> features, speech = es202050(1000 * np.sin(np.arange(8000)))
+    >>> features.shape, speech.shape
+    ((94, 14), (94,))
+    """
+    signal = np.ascontiguousarray(samples, dtype=np.float64)
+    require_samples(signal, BLOCKS_FOR_A_FRAME * SHIFT)
+    blocks = signal[: len(signal) - len(signal) % SHIFT].reshape(-1, SHIFT)
+    sounding = blocks.any(axis=1)
+    silent = int(sounding.argmax()) if sounding.any() else len(blocks)
+    if len(blocks) - silent < BLOCKS_FOR_A_FRAME:
+        return Utterance(np.zeros((silent, 14)), np.zeros(silent, np.bool_))
+
+    first = first_stage(blocks[silent:].ravel())
+    speech, cleaned = speech_flags(first), second_stage(first)
+    del first  # as long as the audio
+    features = in_runs(_processed_cepstrum, frames_of(cleaned, lead=1, length=1 + LENGTH))
+    if equalize:
+        features = blind_equalization(features)
+    return Utterance(np.pad(features, [(silent, 0), (0, 0)]), np.pad(speech, (silent, 0)))
+
+
+def es201108(samples: ArrayLike) -> Frames:
+    """Run the plain front end. N samples give ⌊(N − 200)/80⌋ + 1 frames; at least 200 are needed.
+
+    >>> es201108(1000 * np.sin(np.arange(8000))).shape
+    (98, 14)
+    """
+    signal = np.ascontiguousarray(samples, dtype=np.float64)
+    require_samples(signal, LENGTH)
+    frames = frames_of(remove_offset(signal, pole=0.999), lead=1, length=1 + LENGTH)
+    return in_runs(lambda run: mel_cepstrum(run, ES_201_108), frames)
+
+
+def _processed_cepstrum(frames: Reals) -> Frames:
+    """The sample before each frame stays as it is, without a waveform gain."""
+    processed = np.column_stack([frames[:, 0], process_waveform(frames[:, 1:])])
+    return mel_cepstrum(processed, ES_202_050)

@@ -1,0 +1,78 @@
+"""The speech flag that ES 202 050 sends with each frame. It changes no feature.
+
+Four detectors watch the first Wiener stage. Its steps count from t = 1, so step t is row t − 1.
+"""
+
+import numpy as np
+
+from svspec_ref.arrays import Flags, Reals
+from svspec_ref.compiled import compiled
+from svspec_ref.dsr.noise_reduction import FirstStage
+
+START_UP = 14  #: steps in which a detector takes the largest value so far for the background
+
+
+def speech_flags(first: FirstStage) -> Flags:
+    """Return a flag for each of the B − 6 frames."""
+    whole_band = first.band_gains.sum(axis=1) ** 2 - 3
+    low_gain = first.band_gains[:, 1:4].mean(axis=1)
+    low_band = 0.75 * low_gain + 0.25 * np.append(0, low_gain[:-1])
+    spread = first.gain_variances
+    fired = (
+        (whole_band > 1.65 * background(whole_band, whole_band[0], calm(whole_band), 0.75, 0.5))
+        | (low_band > 3.25 * background(low_band, 0.0, START_UP, 0.75, 0.5))
+        | (spread > 1.65 * background(spread, 0.0, START_UP, 0.85, 0.25))
+        | first.long_run
+    )
+    return hold(fired[4:])  # frame f goes with step f + 5
+
+
+def calm(values: Reals) -> int:
+    """Count the start-up steps before a value first leaps to 2.5 times an inflated running mean."""
+    mean = 0.0
+    for t, value in enumerate(values[:START_UP], start=1):
+        mean = 1.1 * ((t - 1) * mean + value) / t
+        if value / mean > 2.5:
+            return t - 1
+    return START_UP
+
+
+@compiled
+def background(values: Reals, level: float, start_up: int, near: float, far: float) -> Reals:
+    """Follow a detector's level: quickly when a value is near it, and slowly when far below."""
+    levels = np.empty(len(values))
+    for t in range(1, len(values) + 1):
+        value = values[t - 1]
+        if t <= start_up:
+            level = max(level, value)
+        if near * level < value < 1.5 * level:
+            level = 0.8 * level + 0.2 * value
+        if value <= far * level:
+            level = 0.97 * level + 0.03 * value
+        levels[t - 1] = level
+    return levels
+
+
+@compiled
+def hold(fired: Flags) -> Flags:
+    """Turn runs of detections in the next seven frames into flags that stay up for a while."""
+    count = len(fired)
+    speech = np.zeros(count, np.bool_)
+    long_timer, short_timer, reload = 0, 0, 23
+    for f in range(count):
+        longest = run = 0
+        for ahead in range(f, f + 7):
+            # Past the end, the program's ring of seven still holds older frames.
+            j = ahead if ahead < count else ahead - 7
+            run = run + 1 if j >= 0 and fired[j] else 0
+            longest = max(longest, run)
+        if longest >= 4:
+            long_timer = reload
+            if f <= 24:
+                reload = 50
+        if longest >= 3:
+            short_timer = 5
+        else:
+            long_timer, short_timer = max(long_timer - 1, 0), max(short_timer - 1, 0)
+        speech[f] = long_timer > 0 or short_timer > 0
+    return speech
