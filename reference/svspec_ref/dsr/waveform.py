@@ -50,11 +50,15 @@ def energy_contour(frames: Reals) -> Reals:
 @compiled
 def pitch_peaks(contour: Reals) -> list[int]:
     """Return the peaks of one frame's contour in order, found outwards from the highest."""
-    peaks = [_highest(contour, 0, LENGTH - 1)]
-    while (p := peaks[-1]) + SHORTEST_PERIOD < LENGTH:
-        peaks.append(_highest(contour, min(p + LONGEST_PERIOD, LENGTH - 1), p + SHORTEST_PERIOD))
-    while (p := peaks[0]) - SHORTEST_PERIOD > 0:
-        peaks.insert(0, _highest(contour, max(p - LONGEST_PERIOD, 0), p - SHORTEST_PERIOD))
+    peak = _highest(contour, 0, LENGTH - 1)
+    peaks = [peak]
+    while peak + SHORTEST_PERIOD < LENGTH:
+        peak = _highest(contour, min(peak + LONGEST_PERIOD, LENGTH - 1), peak + SHORTEST_PERIOD)
+        peaks.append(peak)
+    peak = peaks[0]
+    while peak - SHORTEST_PERIOD > 0:
+        peak = _highest(contour, max(peak - LONGEST_PERIOD, 0), peak - SHORTEST_PERIOD)
+        peaks.insert(0, peak)
     return peaks
 
 

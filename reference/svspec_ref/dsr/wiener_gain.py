@@ -18,7 +18,7 @@ LEAST_RATIO = 0.079432823
 
 @compiled
 def detect_energy(energies: Reals) -> tuple[Flags, Flags]:
-    """Given Σx² of each block, say which hold speech, and which end a run of over four loud ones."""
+    """Given Σx² of each block, flag speech, and runs of more than four loud blocks."""
     speech, long_run = np.zeros(len(energies), np.bool_), np.zeros(len(energies), np.bool_)
     level, run, hangover = 0.0, 0, 0
     for t in range(1, len(energies) + 1):
