@@ -27,4 +27,4 @@ def require_frames(frames: Frames) -> None:
 
 def blocks(frames: Frames, size: int = 1024) -> list[Frames]:
     """Cut ``frames`` into runs short enough for their intermediate results to stay in the cache."""
-    return [frames[start : start + size] for start in range(0, len(frames), size)]
+    return np.array_split(frames, max(round(len(frames) / size), 1))

@@ -13,7 +13,7 @@ from svspec.spec.fields import Array, Values
 VERSION = 1
 
 #: A larger array travels as a file, if the candidate has declared that it can read one.
-INLINE_LIMIT = 20_000
+INLINE_LIMIT = 2_000
 #: The most numbers in a file (4 GiB).
 FILE_LIMIT = 2**29
 

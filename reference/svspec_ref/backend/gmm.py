@@ -1,7 +1,12 @@
-"""Gaussian mixture models with diagonal covariances: density and posteriors."""
+"""Gaussian mixture models with diagonal covariances: density and posteriors.
 
+The logarithm of a weighted Gaussian is a polynomial in x, so one matrix product of ``coefficients``
+and ``powers`` gives it for every component and frame. Both measure x from an origin near the data,
+which keeps the expanded squares from cancelling.
+"""
+
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -26,52 +31,60 @@ class Gmm:
         require(np.isfinite(self.variances).all(), "a variance is NaN or infinite")
         require((self.variances > 0).all(), "variances must be positive")
 
-    @cached_property
+    @property
     def centre(self) -> Reals:
         """The mean of the whole mixture, shape (D,)."""
         return self.weights @ self.means
 
-    @cached_property
-    def coefficients(self) -> Reals:
-        """Each log ω_j p(x | μ_j, Σ_j) as a polynomial in x − centre, shape (M, 1 + 2D).
-
-        log ω − ½ Σ_d [log 2πσ² + (x − μ)²/σ²]
-            = (log ω − ½ Σ_d [log 2πσ² + μ²/σ²])  +  Σ_d (μ/σ²)·x  −  Σ_d (1/2σ²)·x²
-        """
-        means, variances = self.means - self.centre, self.variances
-        with np.errstate(divide="ignore"):  # an empty component has log ω = −∞
-            log_weights = np.log(self.weights)
-        constant = log_weights - (np.log(2 * np.pi * variances) + means**2 / variances).sum(1) / 2
-        return np.column_stack([constant, means / variances, -1 / (2 * variances)])
-
 
 def powers(frames: Frames, origin: Reals) -> Reals:
-    """Return 1, x and x² for x = frame − origin, one column a frame: shape (1 + 2D, T).
-
-    Measuring from an origin near the data keeps the expanded squares from cancelling.
-    """
+    """Return 1, x and x² for x = frame − origin, one column a frame: shape (1 + 2D, T)."""
     require(frames.shape[1:] == origin.shape, "frames and model differ in dimension")
     x = np.subtract(frames.T, origin[:, None], order="C")
     return np.concatenate([np.ones_like(x[:1]), x, x * x])
 
 
+def coefficients(gmm: Gmm, origin: Reals) -> Reals:
+    """Return each log ω_j p(x | μ_j, Σ_j) as coefficients of 1, x and x²: shape (M, 1 + 2D).
+
+    log ω − ½ Σ_d [log 2πσ² + (x − μ)²/σ²]
+        = (log ω − ½ Σ_d [log 2πσ² + μ²/σ²])  +  Σ_d (μ/σ²)·x  −  Σ_d (1/2σ²)·x²
+    """
+    require(gmm.means.shape[1:] == origin.shape, "frames and model differ in dimension")
+    means, variances = gmm.means - origin, gmm.variances
+    # An empty component's log ω is −∞. The lowest finite number serves, and never makes a NaN.
+    lowest = np.full_like(gmm.weights, np.finfo(gmm.weights.dtype).min / 2)
+    log_weights = np.log(gmm.weights, out=lowest, where=gmm.weights > 0)
+    constant = log_weights - (np.log(2 * np.pi * variances) + means**2 / variances).sum(axis=1) / 2
+    return np.concatenate([constant[:, None], means / variances, -0.5 / variances], axis=1)
+
+
 def log_joint(frames: Frames, gmm: Gmm) -> Reals:
     """Return log ω_j p(x_t | μ_j, Σ_j), shape (M, T)."""
-    with np.errstate(invalid="ignore"):  # BLAS multiplies log ω = −∞ by its own zero padding
-        return gmm.coefficients @ powers(frames, gmm.centre)
+    return coefficients(gmm, gmm.centre) @ powers(frames, gmm.centre)
 
 
-def evaluate(frames: Frames, gmm: Gmm) -> tuple[Reals, Reals]:
-    """Return the log density of each frame, shape (T,), and the components' shares, shape (M, T).
+def add_up(log_terms: Reals) -> tuple[Reals, Reals, Reals]:
+    """Add up each column of terms given by their logarithms, which are overwritten.
 
-    p(x_t) = Σ_j ω_j p(x_t | μ_j, Σ_j). A frame's shares are these M terms, all divided by the
-    largest so that they cannot underflow together.
+    Return the logarithm of the sum, then the terms and their sum, both divided by the largest term
+    so that they cannot underflow together.
     """
-    log_terms = log_joint(frames, gmm)
     largest = log_terms.max(axis=0)
     log_terms -= largest
-    shares = np.exp(log_terms, out=log_terms)
-    return largest + np.log(shares.sum(axis=0)), shares
+    terms = np.exp(log_terms, out=log_terms)
+    total = terms.sum(axis=0)
+    return largest + np.log(total), terms, total
+
+
+def log_likelihoods(frames: Frames, models: Sequence[Gmm]) -> Iterator[Reals]:
+    """Yield log p(x_t | Λ) = log Σ_j ω_j p(x_t | μ_j, Σ_j) in nats for each model: shape (T,)."""
+    require_frames(frames)
+    origin = models[0].centre
+    expanded = [powers(block, origin) for block in blocks(frames)]
+    for gmm in models:
+        polynomials = coefficients(gmm, origin)
+        yield np.concatenate([add_up(polynomials @ block)[0] for block in expanded])
 
 
 def log_likelihood(frames: Frames, gmm: Gmm) -> Reals:
@@ -81,13 +94,11 @@ def log_likelihood(frames: Frames, gmm: Gmm) -> Reals:
     >>> log_likelihood(np.zeros((1, 1)), standard_normal).round(6)
     array([-0.918939])
     """
-    require_frames(frames)
-    return np.concatenate([evaluate(block, gmm)[0] for block in blocks(frames)])
+    return next(log_likelihoods(frames, [gmm]))
 
 
 def posteriors(frames: Frames, gmm: Gmm) -> Reals:
     """Return P(j | x_t) = ω_j p(x_t | μ_j, Σ_j) / Σ_l ω_l p(x_t | μ_l, Σ_l), shape (T, M)."""
     require_frames(frames)
-    _, shares = evaluate(frames, gmm)
-    shares /= shares.sum(axis=0)
-    return shares.T
+    _, terms, total = add_up(log_joint(frames, gmm))
+    return (terms / total).T

@@ -4,13 +4,14 @@ The DSR paper (section 5.3) asks for maximum likelihood and says no more. The st
 floor, the rule for empty components and the stopping rule are this project's decisions.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
 from svspec_ref.arrays import Frames, Integers, Reals, blocks, require, require_frames
-from svspec_ref.backend.gmm import Gmm, evaluate, powers
+from svspec_ref.backend.gmm import Gmm, add_up, coefficients, powers
 
 
 @dataclass(frozen=True)
@@ -27,28 +28,32 @@ class Safeguards:
         require(self.minimum_occupancy > 0, "the minimum occupancy must be positive")
 
 
-def moments(frames: Frames, posteriors: Reals, origin: Reals) -> Reals:
-    """Return Σ_t h_tj·(1, x_t, x_t²) for x = frame − origin, shape (M, 1 + 2D)."""
-    return posteriors.T @ powers(frames, origin).T
+def expectation(expanded: Sequence[Reals], origin: Reals, gmm: Gmm) -> tuple[Reals, float]:
+    """E-step over blocks of ``powers`` about ``origin``.
+
+    Return the moments Σ_t h_tj·(1, x_t, x_t²), shape (M, 1 + 2D), where h_tj is the posterior of
+    component j, and the total log-likelihood.
+    """
+    polynomials = coefficients(gmm, origin)
+    moments, likelihood = np.zeros_like(polynomials), 0.0
+    for block in expanded:
+        log_density, h, total = add_up(polynomials @ block)
+        h *= 1 / total
+        moments += h @ block.T
+        likelihood += float(log_density.sum())
+    return moments, likelihood
 
 
-def expectation(frames: Frames, gmm: Gmm, origin: Reals) -> tuple[Reals, float]:
-    """E-step: return the moments under the posteriors of ``gmm``, and the mean log-likelihood."""
-    sums, total = np.zeros_like(gmm.coefficients), 0.0
-    for block in blocks(frames):
-        log_density, shares = evaluate(block, gmm)
-        shares /= shares.sum(axis=0)
-        sums += moments(block, shares.T, origin)
-        total += float(log_density.sum())
-    return sums, total / len(frames)
-
-
-def maximization(sums: Reals, origin: Reals, previous: Gmm, safeguards: Safeguards) -> Gmm:
-    """M-step: return the model that the moments ``sums`` about ``origin`` make most likely.
+def maximization(moments: Reals, origin: Reals, previous: Gmm, safeguards: Safeguards) -> Gmm:
+    """M-step: return the model that the ``moments`` about ``origin`` make most likely.
 
     With n_j = Σ_t h_tj:  ω_j = n_j/T,  μ_j = Σ_t h_tj x_t / n_j,  σ_j² = Σ_t h_tj (x_t − μ_j)²/n_j.
     """
-    occupancy, first, second = np.split(sums, [1, 1 + len(origin)], axis=1)
+    occupancy, first, second = (
+        moments[:, :1],
+        moments[:, 1 : -len(origin)],
+        moments[:, -len(origin) :],
+    )
     empty = occupancy < safeguards.minimum_occupancy
     divisor = np.where(empty, 1, occupancy)
     means = first / divisor
@@ -70,11 +75,12 @@ def train(
     """
     require_frames(frames)
     origin = frames.mean(axis=0)
+    expanded = [powers(block, origin) for block in blocks(frames)]
     gmm, earlier_likelihood = start, -np.inf
     for _ in range(iterations):
-        sums, likelihood = expectation(frames, gmm, origin)
-        gmm = maximization(sums, origin, gmm, safeguards)
-        if abs(likelihood - earlier_likelihood) < minimum_gain:
+        moments, likelihood = expectation(expanded, origin, gmm)
+        gmm = maximization(moments, origin, gmm, safeguards)
+        if abs(likelihood - earlier_likelihood) / len(frames) < minimum_gain:
             break
         earlier_likelihood = likelihood
     return gmm
@@ -100,11 +106,11 @@ def kmeans_start(frames: Frames, centres: Reals, *, iterations: int, variance_fl
     gmm = Gmm(np.full(count, 1 / count), centres, np.tile(spread, (count, 1)))
     membership = np.eye(count, dtype=frames.dtype)
     for _ in range(iterations):
-        sums = [
-            moments(block, membership[nearest_centre(block, gmm.means)], origin)
+        moments = [
+            powers(block, origin) @ membership[nearest_centre(block, gmm.means)]
             for block in blocks(frames)
         ]
-        gmm = maximization(np.sum(sums, axis=0), origin, gmm, safeguards)
+        gmm = maximization(np.sum(moments, axis=0).T, origin, gmm, safeguards)
     return gmm
 
 

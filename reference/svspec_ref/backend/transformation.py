@@ -66,4 +66,4 @@ def auxiliary(frames: Frames, new: Affine, current: Affine, clean: Gmm) -> float
     h = transformed_posteriors(frames, current, clean)
     log_jacobian = np.log(np.abs(new.scale)).sum()
     terms = log_joint(transform(frames, new), clean).T + log_jacobian
-    return float((h[h > 0] * terms[h > 0]).sum())  # 0·log 0 is 0
+    return float((h * terms).sum())

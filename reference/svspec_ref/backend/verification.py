@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from svspec_ref.arrays import Flags, Frames, Integers, Reals, require, require_frames
-from svspec_ref.backend.gmm import Gmm, log_likelihood
+from svspec_ref.backend.gmm import Gmm, log_likelihoods
 from svspec_ref.backend.transformation import Affine, transform
 
 
@@ -15,7 +15,7 @@ def select_handset(frames: Frames, handsets: Sequence[Gmm]) -> int:
 
     DSR paper, eq. 4: k* = argmax_k Σ_t log p(y_t | Γ_k). The lowest index wins a tie.
     """
-    totals = [log_likelihood(frames, handset).sum() for handset in handsets]
+    totals = [densities.sum() for densities in log_likelihoods(frames, handsets)]
     return int(np.argmax(totals))
 
 
@@ -42,9 +42,9 @@ def normalized_scores(
     require((lengths > 0).all(), "every utterance needs at least one frame")
     require(lengths.sum() == len(frames), "the lengths must add up to the number of frames")
     starts = np.cumsum(lengths) - lengths
-    normalizer = log_likelihood(frames, background)
-    ratios = (log_likelihood(frames, speaker) - normalizer for speaker in speakers)
-    scores = np.column_stack([np.add.reduceat(ratio, starts) for ratio in ratios])
+    densities = log_likelihoods(frames, [background, *speakers])
+    normalizer = next(densities)
+    scores = np.column_stack([np.add.reduceat(each - normalizer, starts) for each in densities])
     return scores / lengths[:, None] if per_frame else scores
 
 

@@ -19,7 +19,7 @@ from svspec.spec.tolerance import Limit, Tolerance, regardless, within
 from svspec.spec.topic import Topic
 from svspec_ref.arrays import require, require_frames
 from svspec_ref.backend import training
-from svspec_ref.backend.gmm import Gmm, log_likelihood, posteriors
+from svspec_ref.backend.gmm import Gmm, log_likelihood, posteriors, powers
 
 topic = Topic("backend")
 
@@ -168,8 +168,8 @@ def gmm_maximization(
     previous = Gmm(posteriors.mean(axis=0), means, variances)
     safeguards = training.Safeguards(variance_floor, minimum_occupancy)
     origin = frames.mean(axis=0)
-    sums = training.moments(frames, posteriors, origin)
-    return _arrays(training.maximization(sums, origin, previous, safeguards))
+    moments = (powers(frames, origin) @ posteriors).T
+    return _arrays(training.maximization(moments, origin, previous, safeguards))
 
 
 @topic.operation(
