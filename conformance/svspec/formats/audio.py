@@ -16,6 +16,8 @@ LOWEST_RATE, HIGHEST_RATE = 1000, 768_000
 
 #: libsndfile's names. It reads more, but in those we could not tell that a file was cut short.
 _FORMATS = {"WAV", "WAVEX", "RF64", "FLAC", "NIST"}
+_SIGNATURE = re.compile(rb"(RIFF|RIFX|RF64)....WAVE|fLaC|NIST_1A", re.DOTALL)
+_SUFFIXES = {".wav", ".flac", ".sph"}
 #: What SoX, arecord and FFmpeg put for the size of the data when they write to a pipe.
 _UNKNOWN_SIZES = (range(0x7FFF_0000, 0x8000_0001), range(0xFFFF_FFFF, 2**32))
 #: Floating-point audio may overshoot full scale, but by this much it is on some other scale.
@@ -35,6 +37,16 @@ def read_audio(path: Path | str, channel: int | None = None) -> Reals:
     except ValueError as error:
         raise InputError(f"{path}: {error}") from error
     return resample(samples, rate)
+
+
+def looks_like_audio(path: Path) -> bool:
+    """Say whether a file is meant as audio. Its name counts too, so a damaged one is not missed."""
+    if path.suffix.lower() in _SUFFIXES:
+        return True
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return bool(_SIGNATURE.match(file.read(12)))
 
 
 def resample(samples: Reals, rate: int, new_rate: int = SAMPLE_RATE) -> Reals:

@@ -1,0 +1,76 @@
+"""``svspec features``."""
+
+import json
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from svspec.cli import options
+from svspec.errors import Exit, InputError
+from svspec.experiments.feature_kinds import KINDS, Options
+from svspec.text import one_line
+
+
+class Layout(StrEnum):
+    """The values of ``--format``."""
+
+    NPY = "npy"
+    CSV = "csv"
+    HTK = "htk"
+    ARK = "ark"
+
+
+def command(
+    inputs: Annotated[
+        list[Path], typer.Argument(metavar="FILE...", help="Files, or folders to search.")
+    ],
+    kind: Annotated[str, typer.Option(help=f"One of {', '.join(KINDS)}.")],
+    out: Annotated[
+        Path, typer.Option("--out", "-o", help="A .npy, .csv, .htk or .ark file, or a folder.")
+    ],
+    layout: Annotated[
+        Layout | None,
+        typer.Option("--format", help="Default: from the extension of OUT; npy in a folder."),
+    ] = None,
+    channel: Annotated[
+        int | None, typer.Option(help="The channel to read if there are several; the first is 0.")
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Write the reference's features, 12 cepstra a frame, for files or whole folders."""
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    from svspec.experiments.extraction import extract_all
+    from svspec.formats.feature_plan import plan_features
+
+    if kind not in KINDS:
+        raise InputError(f"there is no kind {kind!r}; choose one of {', '.join(KINDS)}")
+    plan = plan_features(inputs, out, layout, KINDS[kind].stream_suffixes)
+    console = Console(stderr=True)
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    quiet = len(plan.jobs) == 1 or not console.is_terminal
+    with Progress(*columns, console=console, disable=quiet) as progress:
+        task = progress.add_task(kind, total=len(plan.jobs))
+        result = extract_all(plan, KINDS[kind], Options(channel), lambda: progress.advance(task))
+
+    for error in result.errors:
+        typer.echo(f"error: {one_line(error)}", err=True)
+    if as_json:
+        written = [
+            {"input": str(job.source), "output": str(job.target), "key": job.key, "frames": frames}
+            for job, frames in result.written.items()
+        ]
+        record = {"format": 1, "kind": kind, "written": written, "errors": result.errors}
+        print(json.dumps(record | {"passed_over": list(map(str, plan.passed_over))}))
+    elif result.written:
+        files = f"{len(result.written)} of {len(plan.jobs)} inputs"
+        print(one_line(f"Wrote {sum(result.written.values())} frames from {files} to {out}"))
+        if plan.passed_over:
+            others = f"{len(plan.passed_over)}, such as {plan.passed_over[0]}"
+            print(one_line(f"Other files passed over: {others}"))
+    elif len(plan.jobs) > 1:
+        typer.echo("Nothing was written.", err=True)
+    raise typer.Exit(Exit.BAD_INPUT if result.errors else Exit.PASS)

@@ -1,0 +1,57 @@
+"""Carry out a plan of feature files, so that no output is ever left half written."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import groupby
+from typing import BinaryIO
+
+from svspec.errors import InputError
+from svspec.experiments.feature_kinds import Kind, Options
+from svspec.formats.atomic import replacing
+from svspec.formats.feature_files import write_features
+from svspec.formats.feature_plan import Job, Plan
+
+
+@dataclass(frozen=True)
+class Extraction:
+    """What came of a plan."""
+
+    #: Each job whose output was written, with its number of frames.
+    written: dict[Job, int]
+    #: A message for each input that could not be read.
+    errors: list[str]
+
+
+def extract_all(
+    plan: Plan, kind: Kind, options: Options, advance: Callable[[], None]
+) -> Extraction:
+    """Go on past bad inputs, to name them all. An archive with a bad input is not written."""
+    result = Extraction({}, [])
+    for target, jobs in groupby(plan.jobs, key=lambda job: job.target):
+        counts, errors = {}, []
+        try:
+            with replacing(target) as scratch, scratch.open("wb") as file:
+                for job in jobs:
+                    try:
+                        counts[job] = _extract(job, file, plan.layout, kind, options)
+                    except InputError as error:
+                        errors.append(str(error))
+                    advance()
+                if errors:
+                    raise InputError  # so that the scratch file is dropped
+        except InputError:
+            result.errors.extend(errors)
+        else:
+            result.written.update(counts)
+    return result
+
+
+def _extract(job: Job, file: BinaryIO, layout: str, kind: Kind, options: Options) -> int:
+    try:
+        frames = kind.extract(job.source, options)
+    except ValueError as error:
+        raise InputError(f"{job.source}: {error}") from error
+    write_features(
+        file, layout, frames, key=job.key, frame_seconds=kind.frame_seconds, htk_kind=kind.htk_kind
+    )
+    return len(frames)

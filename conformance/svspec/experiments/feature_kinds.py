@@ -1,0 +1,58 @@
+"""The kinds of features that ``svspec features`` makes.
+
+Every command imports this table on starting, so each function imports what it needs itself.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from svspec_ref.arrays import Frames
+
+#: HTK's codes for what a file holds.
+HTK_LPCEPSTRA, HTK_MFCC = 3, 6
+
+
+@dataclass(frozen=True)
+class Options:
+    """What the user said about how to read the input."""
+
+    channel: int | None = None
+
+
+@dataclass(frozen=True)
+class Kind:
+    """One value of ``--kind``."""
+
+    #: Gives frames × 12. It raises ``InputError`` naming the file, or ``ValueError`` with a cause.
+    extract: Callable[[Path, Options], Frames]
+    frame_seconds: float
+    htk_kind: int
+    #: In a folder, files with these extensions are taken as well as audio.
+    stream_suffixes: tuple[str, ...] = ()
+
+
+def _es202050(path: Path, options: Options, *, equalize: bool) -> Frames:
+    from svspec.formats.audio import read_audio
+    from svspec_ref.dsr.front_end import es202050
+
+    return es202050(read_audio(path, options.channel), equalize=equalize).features[:, :12]
+
+
+def _es201108(path: Path, options: Options) -> Frames:
+    from svspec.formats.audio import read_audio
+    from svspec_ref.dsr.front_end import es201108
+
+    return es201108(read_audio(path, options.channel))[:, :12]
+
+
+KINDS = {
+    "es202050": Kind(partial(_es202050, equalize=True), 0.01, HTK_MFCC),
+    "es202050-no-lms": Kind(partial(_es202050, equalize=False), 0.01, HTK_MFCC),
+    "es201108": Kind(_es201108, 0.01, HTK_MFCC),
+}
