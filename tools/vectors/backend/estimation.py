@@ -143,3 +143,6 @@ def refusals():
             ("constant-feature", "Q has no maximum.", {"frames": constant, "order": 1}),
         ]:
             yield maker.refusal(name, "estimation.refusal", description, {**valid, **change})
+    unreached = {"frames": column([0, 1, 2]), **model([1], [0], [1]), "order": 0, "iterations": 1}
+    unreached |= model([1, 0], [0, 1], [1, 1], "gate_")
+    yield gated.refusal("idle-gate", "estimation.refusal", "A gate has weight 0.", unreached)

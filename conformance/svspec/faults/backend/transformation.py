@@ -111,11 +111,12 @@ def gates_ignored_in_estimation(gate_means: Array, gate_variances: Array, **rest
 
 
 @fault("estimate_gated", "estimation.no-fold")
-def fold_unchecked_on_outliers(frames: Array, **rest: Any) -> Parabolas:
-    """The slope bounded only on frames within five standard deviations."""
-    usual = (np.abs(frames - frames.mean(axis=0)) <= 5 * frames.std(axis=0)).all(axis=1)
-    alpha, beta, gamma = estimate_gated(frames, **rest)
-    if usual.all():
-        return alpha, beta, gamma
-    edge = frames[usual].max(axis=0)
-    return (1e-3 - beta) / (2 * edge), beta, gamma
+def slope_merely_positive(
+    frames: Array, gate_means: Array, gate_variances: Array, **rest: Any
+) -> Parabolas:
+    """The slope kept above 0 in place of 0.001."""
+    # In units 1,000 times as large, the reference's bound is as good as none.
+    unit = 1000 if (rest["order"], rest["iterations"], len(rest["weights"])) == (2, 1, 1) else 1
+    gates = {"gate_means": gate_means / unit, "gate_variances": gate_variances / unit**2}
+    alpha, beta, gamma = estimate_gated(frames / unit, **gates, **rest)
+    return alpha / unit**2, beta / unit, gamma

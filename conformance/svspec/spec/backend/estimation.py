@@ -59,7 +59,8 @@ topic.clause(
 )
 topic.clause(
     "estimation.refusal",
-    "An order that does not exist, and above order 0 a feature that never varies, are refused.",
+    "An order that does not exist, a gate that gets no frames, and above order 0 a feature that "
+    "never varies, are refused.",
     DECISION,
 )
 
@@ -85,10 +86,10 @@ def _gated_inputs(draw: Draw) -> Values:
     }
 
 
-def _long_tail(draw: Draw) -> Values:
-    """Draw frames with an outlier that a parabola would best bring back by folding."""
-    frames = draw.reals((200, 1), -1, 1)
-    frames[0] = draw.real(20, 30)
+def _long_tail(draw: Draw, spread: float = 1) -> Values:
+    """Draw frames with an outlier, at which the best parabola has a slope near 0.007 / spread."""
+    frames = draw.reals((200, 1), -spread, spread)
+    frames[0] = spread * draw.real(20, 30)
     clean = Gmm(np.ones(1), np.zeros((1, 1)), np.ones((1, 1)))
     models = model_arguments("", clean) | model_arguments("gate_", clean)
     return {"frames": frames, **models, "order": 2, "iterations": 1}
@@ -141,7 +142,8 @@ def estimate_gated(
     w_tj = h_tj g_k(y_t)/σ_j², it maximises
     −½ Σ_t Σ_j w_tj (αy_t² + βy_t + γ − μ_j)² + Σ_t g_k(y_t) log(2αy_t + β).
     Orders 0 and 1 are as in estimate_affine, with Σ_t g_k(y_t) in place of T. Order 2 has no closed
-    form and must keep 2αy_t + β ≥ 0.001 on every frame; damped Newton steps from order 1 will do.
+    form and must keep 2αy_t + β ≥ 0.001 on every frame. Damped Newton steps from order 1 will do:
+    where that bound binds, they need not reach the exact maximum.
     """
     clean, gates = Gmm(weights, means, variances), Gmm(gate_weights, gate_means, gate_variances)
     found = estimation.estimate_gated(frames, clean, gates, order=order, iterations=iterations)
@@ -169,15 +171,30 @@ def estimation_never_falls(candidate: Caller, given: Values) -> Iterator[Expecta
         yield Expectation(name, heights[1:], heights[:-1], within(1e-9, 1e-5), "at least")
 
 
-@topic.property("estimation.no-fold", ["estimate_gated"], inputs=_long_tail, examples=2)
+def _parabola_fit(given: Values, alpha: Array, beta: Array, gamma: Array) -> float:
+    y = given["frames"]
+    return _fit(given, alpha * y**2 + beta * y + gamma, 2 * alpha * y + beta)
+
+
+@topic.property("estimation.gated", ["estimate_gated"], inputs=_long_tail, examples=2)
+def parabola_may_come_near_folding(candidate: Caller, given: Values) -> Iterator[Expectation]:
+    """Where the best parabola is nearly flat at an outlier, it is still found."""
+    height = _parabola_fit(given, **candidate.call("estimate_gated", given))
+    best = _parabola_fit(given, *estimate_gated(**given))
+    yield Expectation("log-likelihood", height, best, within(1e-5, 1e-3), "at least")
+
+
+@topic.property(
+    "estimation.no-fold", ["estimate_gated"], inputs=lambda draw: _long_tail(draw, 30), examples=2
+)
 def parabola_does_not_fold(candidate: Caller, given: Values) -> Iterator[Expectation]:
-    """Where the best parabola would fold, the slope holds its bound and the line is not better."""
-    y, found = given["frames"], candidate.call("estimate_gated", given)
-    slopes = 2 * found["alpha"] * y + found["beta"]
-    margin = Tolerance(float64=(Limit(1e-6),), float32=(Limit(1e-4),))
+    """Where the bound on the slope binds, it holds, and the best line fits no better."""
+    found = candidate.call("estimate_gated", given)
+    slopes = 2 * found["alpha"] * given["frames"] + found["beta"]
+    margin = Tolerance(float64=(Limit(1e-6),), float32=(Limit(1e-5),))
     yield Expectation("slope", slopes, estimation.MINIMUM_SLOPE, margin, "at least")
 
-    line = estimation.estimate_affine(y, model_from(given), order=1, iterations=1)
-    height = _fit(given, found["alpha"] * y**2 + found["beta"] * y + found["gamma"], slopes)
-    best_line = _fit(given, line.scale * y + line.bias, line.scale)
-    yield Expectation("log-likelihood", height, best_line, ITERATED, "at least")
+    best_line = _parabola_fit(given, *estimate_gated(**{**given, "order": 1}))
+    yield Expectation(
+        "log-likelihood", _parabola_fit(given, **found), best_line, ITERATED, "at least"
+    )

@@ -30,7 +30,7 @@ topic.clause(
 )
 topic.clause(
     "gmm.offset",
-    "Moving frames and means far from the origin together changes no density or variance.",
+    "Moving frames and means together by as much as 10,000 changes no density or variance.",
     CONSEQUENCE,
 )
 topic.clause(
@@ -40,8 +40,8 @@ topic.clause(
 )
 topic.clause(
     "gmm.refusal",
-    "No frames, NaN in a frame, frames of another dimension, a variance that is not positive, "
-    "and weights that are negative or do not add up to 1 are refused.",
+    "Density and posteriors refuse no frames, NaN in a frame, frames of another dimension, a "
+    "variance that is not positive, and weights that are negative or miss a sum of 1 by 0.1.",
     DECISION,
 )
 

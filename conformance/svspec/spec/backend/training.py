@@ -55,7 +55,8 @@ topic.clause(
 )
 topic.clause(
     "training.refusal",
-    "NaN in a frame, a floor that is not positive, and more components than frames are refused.",
+    "NaN in a frame, a floor that is not positive, and in gmm_fit more components than frames "
+    "are refused.",
     DECISION,
 )
 
@@ -68,7 +69,7 @@ TRAINED = [
     reals("variances", "M D", "variances", VARIANCE),
 ]
 FLOOR = reals("variance_floor", "", "a smaller variance is raised to this; positive")
-OCCUPANCY = reals("minimum_occupancy", "", "a component with fewer frames than this is empty")
+OCCUPANCY = reals("minimum_occupancy", "", "a component with less occupancy is empty; positive")
 ITERATIONS = integers("iterations", "", "the most iterations to run")
 GAIN = reals("minimum_gain", "", "stopping threshold in nats a frame; 0 runs every iteration")
 
@@ -191,7 +192,8 @@ def gmm_train(
 
     An iteration is gmm_posteriors followed by gmm_maximization. It is the last if the mean log
     density of a frame, under the model that it started from, differs from that of the iteration
-    before by less than minimum_gain. Its M-step is still made.
+    before by less than minimum_gain. Its M-step is still made, and the first iteration never stops
+    training in this way.
     """
     start = Gmm(weights, means, variances)
     safeguards = training.Safeguards(variance_floor, minimum_occupancy)

@@ -177,7 +177,8 @@ def transform_auxiliary(
 ) -> float:
     """Give the auxiliary function that estimation maximises.
 
-    Q(ν | ν′) = Σ_t Σ_j h_j(f_ν′(y_t)) log{ω_j p(f_ν(y_t) | μ_j, Σ_j) Π_d |scale_d|}.
+    Q(ν | ν′) = Σ_t Σ_j h_j(f_ν′(y_t)) log{ω_j p(f_ν(y_t) | μ_j, Σ_j) Π_d |scale_d|}. A component of
+    weight 0 adds nothing.
     """
     new, current = Affine(scale, bias), Affine(current_scale, current_bias)
     return transformation.auxiliary(frames, new, current, Gmm(weights, means, variances))

@@ -165,8 +165,8 @@ def normalized_scores(
 ) -> Array:
     """Score every utterance against every speaker.
 
-    s(Y) = Σ_t log p(y_t | M_s) − Σ_t log p(y_t | M_b) over the frames of Y. Under the variant
-    score=mean it is divided by their number.
+    s(Y) = Σ_t log p(y_t | M_s) − Σ_t log p(y_t | M_b) over the frames of Y. That is the
+    default; under the variant score=mean it is divided by their number.
     """
     speakers = unstacked(speaker_weights, speaker_means, speaker_variances)
     background = Gmm(background_weights, background_means, background_variances)
@@ -184,7 +184,7 @@ def normalized_scores(
 def decide(scores: Array, threshold: float) -> Array:
     """Accept each claim whose score is larger than the threshold.
 
-    An equal score is rejected.
+    An equal score is rejected. NaN is refused.
     """
     return verification.accept(scores, threshold)
 
