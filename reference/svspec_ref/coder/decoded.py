@@ -20,5 +20,5 @@ class Decoded:
     lp: Integers
     #: The synthesis filter's input, shape (N, 80) or (N, 240). Comfort noise is left as zeros.
     excitation: Integers
-    #: True for a speech frame that arrived intact, shape (N,). Only these yield features.
+    #: True for a speech frame that was not lost, shape (N,). Only these yield features.
     speech: Flags

@@ -1,0 +1,62 @@
+"""The integer arithmetic that both codecs are defined in.
+
+Qn is an integer that stands for itself divided by 2^n. ``x >> n`` rounds down, also for negative x.
+"""
+
+from svspec_ref.arrays import Integers
+from svspec_ref.compiled import compiled
+
+#: The standards sum doubled products in 32 bits, so a sum of plain products clips at ±2^30.
+ACCUMULATOR = 1 << 30
+
+
+@compiled
+def saturate(value: int) -> int:
+    """Clip to 16 bits."""
+    return min(max(value, -32768), 32767)
+
+
+@compiled
+def wrap(value: int) -> int:
+    """Keep the low 16 bits, as a signed number."""
+    return ((value + 32768) & 65535) - 32768
+
+
+@compiled
+def rounded(value: int, bits: int) -> int:
+    """Divide by 2^bits and round to nearest. Halves go up, never to even."""
+    return (value + (1 << (bits - 1))) >> bits
+
+
+@compiled
+def clipping_sum(
+    total: int, weights: Integers, samples: Integers, order: Integers
+) -> tuple[int, bool]:
+    """Add ``weights[i]·samples[i]`` for each i of ``order``, clipping after every term.
+
+    Return the sum, and whether it clipped on the way.
+    """
+    clipped = False
+    for i in order:
+        exact = total + int(weights[i]) * int(samples[i])
+        total = min(max(exact, -ACCUMULATOR), ACCUMULATOR - 1)
+        clipped |= total != exact
+    return total, clipped
+
+
+@compiled
+def repeat_pulses(vector: Integers, lag: int, gain: int) -> None:
+    """Pass ``vector`` through 1 / (1 − gain·z^-lag) in place. The gain is in Q15.
+
+    The standards saturate here, but no codeword of either comes near the limit.
+    """
+    for n in range(lag, len(vector)):
+        vector[n] += (gain * int(vector[n - lag])) >> 15
+
+
+@compiled
+def advance(memory: Integers, count: int) -> None:
+    """Drop the oldest ``count`` samples, which makes room for new ones at the end."""
+    kept = memory[count:]
+    for n in range(len(kept)):
+        memory[n] = kept[n]

@@ -1,0 +1,71 @@
+"""The excitation of a lost G.723.1 frame: the last pitch period if it was voiced, or else noise."""
+
+import numpy as np
+
+from svspec_ref.arrays import Integers
+from svspec_ref.coder.codec_files import step
+from svspec_ref.coder.fixed_point import clipping_sum, rounded, saturate, wrap
+from svspec_ref.coder.g7231.fields import FRAME
+
+#: Samples of past excitation that are kept before a frame.
+PAST = 145
+#: 0.75 in Q15, by which each lost frame fades.
+FADE = 24576
+
+STRETCH = 120
+IN_ORDER = np.arange(STRETCH)
+
+
+@step
+def voiced_lag(memory: Integers, pair_lag: int) -> int:
+    """Return the period near ``pair_lag`` with which 385 samples end, or 0 if they are unvoiced."""
+    scaled = normalized(memory)
+    start = len(scaled) - STRETCH
+    best_lag = best = 0
+    for lag in range(pair_lag - 3, pair_lag + 4):
+        candidate = correlation(scaled, start, start - lag)
+        if candidate > best:
+            best_lag, best = lag, candidate
+
+    shared = saturate(rounded(best, 15))
+    energy = saturate(rounded(correlation(scaled, start, start), 15))
+    earlier = saturate(rounded(correlation(scaled, start - best_lag, start - best_lag), 15))
+    return best_lag if 8 * shared * shared > energy * earlier else 0
+
+
+@step
+def normalized(memory: Integers) -> Integers:
+    """Shift the samples so that the largest fills 16 bits, and then drop 3 bits."""
+    peak = 1
+    for sample in memory:
+        peak = max(peak, abs(int(sample)))
+    shift = 0
+    while peak << shift < 16384:
+        shift += 1
+    scaled = np.zeros(len(memory), np.int64)
+    for n in range(len(memory)):
+        scaled[n] = (int(memory[n]) << shift) >> 3
+    return scaled
+
+
+@step
+def correlation(samples: Integers, first: int, second: int) -> int:
+    """Return the sum of products of the 120 samples from each of two places."""
+    return clipping_sum(0, samples[first:], samples[second:], IN_ORDER)[0]
+
+
+@step
+def continue_period(memory: Integers, lag: int, excitation: Integers) -> None:
+    """Repeat the last period through a frame, faded, in both ``memory`` and ``excitation``."""
+    for n in range(FRAME):
+        sample = int(memory[PAST - lag + n % lag])
+        excitation[n] = memory[PAST + n] = (FADE * sample) >> 15
+
+
+@step
+def make_noise(amplitude: int, seed: int, excitation: Integers) -> int:
+    """Fill a frame with uniform noise, and return the generator's new seed."""
+    for n in range(FRAME):
+        seed = wrap(521 * seed + 259)
+        excitation[n] = (amplitude * seed) >> 15
+    return seed
