@@ -44,7 +44,7 @@ EER_HEADINGS: Headings = {
 }
 
 # For each column, the papers' own spellings and the others that mean the same.
-_SPELLINGS = {
+_SPELLINGS: dict[str, dict[str, tuple[str, ...]]] = {
     "table": {"on": ("3", "table3"), "off": ("4", "table4")},
     "lms": {"on": ("yes", "true", "1", "with"), "off": ("no", "false", "0", "without")},
     "condition": {"A": (), "B": (), "C(I)": ("c1",), "C(II)": ("c2",)},

@@ -83,7 +83,8 @@ class Table:
         """Return a column of ids with one code for each distinct id. Refuse an empty cell."""
         column = self.columns[name]
         self.refuse(column.is_in([""]), name, "is empty")
-        return column.renamed(column.values.str.strip_chars())
+        # macOS spells an accent in a file name as a character of its own.
+        return column.renamed(column.values.str.strip_chars().str.normalize("NFC"))
 
     def numbers(self, name: str, *, unit: str = "", optional: bool = False) -> Reals:
         """Return a column of numbers, each of which may have a decimal comma and end in ``unit``.
@@ -97,19 +98,28 @@ class Table:
             return numbers
 
         texts = column.values.str.strip_chars().str.strip_suffix(unit).str.strip_chars()
-        self._refuse_thousands(name, texts)
-        texts = texts.str.replace_many([",", "−"], [".", "-"])
+        texts = self._with_decimal_points(name, texts.str.replace("−", "-", literal=True))
         numbers = texts.cast(pl.Float64, strict=False).to_numpy()[column.codes]
-        faulty = np.isnan(numbers) & ~column.is_in(_NO_VALUE if optional else [])
+        faulty = np.isnan(numbers)
+        if optional:
+            faulty &= ~column.is_in(_NO_VALUE)
         self.refuse(faulty, name, "is not a number")
         return numbers
 
-    def _refuse_thousands(self, name: str, texts: pl.Series) -> None:
-        """Refuse 1,234 where the rest of its column does not show that commas are decimal."""
-        grouped = texts.str.contains(r"^[-+−]?[1-9]\d{0,2},\d{3}$")
-        if not (texts.str.contains(",", literal=True) & ~grouped).any():
-            cause = "could have a decimal comma or a thousands separator; use a decimal point"
-            self.refuse(grouped.to_numpy()[self.columns[name].codes], name, cause)
+    def _with_decimal_points(self, name: str, texts: pl.Series) -> pl.Series:
+        """Drop thousands separators and turn decimal commas into points, or refuse to guess."""
+        ambiguous = texts.str.contains(r"^[-+]?[1-9]\d{0,2}[.,]\d{3}$")
+        has_decimal_commas = (texts.str.contains(r",[^.]*$") & ~ambiguous).any()
+        # 1.234 among decimal commas, or 1,234 with none, may well be over a thousand.
+        grouping = "." if has_decimal_commas else ","
+        faulty = (ambiguous & texts.str.contains(grouping, literal=True)).to_numpy()
+        cause = "could have a decimal mark or a thousands separator; write plain decimal points"
+        self.refuse(faulty[self.columns[name].codes], name, cause)
+
+        separator, mark = rf"[{grouping}\s]", "," if has_decimal_commas else r"\."
+        grouped = texts.str.contains(rf"^[-+]?[1-9]\d{{0,2}}({separator}\d{{3}})+({mark}\d+)?$")
+        plain = texts.str.replace_all(separator, "").zip_with(grouped, texts)
+        return plain.str.replace(",", ".", literal=True)
 
 
 def shared_codes(columns: Sequence[Column]) -> tuple[list[Integers], pl.Series]:

@@ -40,11 +40,7 @@ def read_table(path: Path, headings: Headings, *, header_optional: bool = False)
     spaces and punctuation do not count in it. Titles above it and blank rows are skipped. Cells
     stay text, and a column that is not in ``headings`` is named by its position from "1".
     """
-    content = path.read_bytes().removeprefix(codecs.BOM_UTF8)
-    if b"\r" in content:
-        content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    head = _decoded(path, content[:_HEAD_BYTES]).split("\n")[:_HEAD_LINES]
-
+    source, head = _open(path)
     shape = _find_header(path, head, headings)
     if shape is None and not header_optional:
         raise InputError(f"{path}: no header found; known columns are {', '.join(headings)}")
@@ -52,18 +48,33 @@ def read_table(path: Path, headings: Headings, *, header_optional: bool = False)
     if len(shape.names) > MAX_COLUMNS:
         raise InputError(f"{path}: more than {MAX_COLUMNS} columns")
 
-    frame = _parse(path, content, head, shape)
+    frame = _parse(path, source, head, shape)
     if shape.separator == " " or (shape.separator == "\t" and not shape.has_header):
         # No cell can be empty here, so an empty one means that columns were aligned by eye.
         *cells, surplus = frame.null_count().row(0)
         if any(cells) or surplus < len(frame):
-            frame = _parse(path, _squeezed(content, shape.separator), head, shape)
-    return _as_table(path, frame, shape, may_span_lines=b'"' in content)
+            frame = _parse(path, _squeezed(_content(source), shape.separator), head, shape)
+    return _as_table(path, frame, shape)
 
 
 def simplified(text: str) -> str:
     """Reduce a heading or a label to lower-case letters and digits: "C (I)" gives "ci"."""
     return re.sub(r"[\W_]", "", text.casefold())
+
+
+def _open(path: Path) -> tuple[Path | bytes, list[str]]:
+    """Return what polars should parse, and the first lines. It maps a file faster than we read."""
+    source: Path | bytes = path.absolute()
+    with path.open("rb") as file:
+        start = file.read(_HEAD_BYTES)
+        if not path.is_file() or re.search(rb"\r[^\n]", start):  # a pipe, or old Mac line ends
+            source = start = _content(start + file.read())
+    return source, _decoded(path, _content(start[:_HEAD_BYTES])).split("\n")[:_HEAD_LINES]
+
+
+def _content(source: Path | bytes) -> bytes:
+    content = source.read_bytes() if isinstance(source, Path) else source
+    return content.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
 def _decoded(path: Path, content: bytes) -> str:
@@ -130,7 +141,7 @@ def _squeezed(content: bytes, separator: str) -> bytes:
     return content.removeprefix(single).replace(b"\n" + single, b"\n")
 
 
-def _parse(path: Path, content: bytes, head: list[str], shape: _Shape) -> pl.DataFrame:
+def _parse(path: Path, source: Path | bytes, head: list[str], shape: _Shape) -> pl.DataFrame:
     """Return one row for each record, with one more column that catches surplus cells."""
     # Ids repeat and are quickest to read as categories. Decimal numbers seldom repeat.
     sample = _split("".join(head[shape.lines_above :][:1]), shape.separator)
@@ -141,7 +152,8 @@ def _parse(path: Path, content: bytes, head: list[str], shape: _Shape) -> pl.Dat
     }
     try:
         return pl.read_csv(
-            content,
+            source,
+            glob=False,
             has_header=False,
             separator=shape.separator,
             skip_lines=shape.lines_above,
@@ -152,7 +164,7 @@ def _parse(path: Path, content: bytes, head: list[str], shape: _Shape) -> pl.Dat
             raise_if_empty=False,
         )
     except pl.exceptions.PolarsError:
-        lines = _decoded(path, content).split("\n")
+        lines = _decoded(path, _content(source)).split("\n")
         cell = rf'(?: *"(?:[^"]|"")*+"|[^"{shape.separator}]*+)'
         record = re.compile(rf"{cell}(?:{shape.separator}{cell})*+")
         for number, line in enumerate(lines, start=1):
@@ -164,17 +176,19 @@ def _parse(path: Path, content: bytes, head: list[str], shape: _Shape) -> pl.Dat
 def _as_column(series: pl.Series) -> Column:
     if not isinstance(series.dtype, pl.Categorical):
         return Column(series.fill_null(""), np.arange(len(series), dtype=np.uint32))
+    if series.null_count() == len(series):
+        return Column(pl.Series([""]), np.zeros(len(series), dtype=np.uint8))
     values = series.dtype.categories.to_series()
     if series.has_nulls():
         values = pl.concat([values, pl.Series([""])])
     return Column(values, series.to_physical().fill_null(len(values) - 1).to_numpy())
 
 
-def _as_table(path: Path, frame: pl.DataFrame, shape: _Shape, *, may_span_lines: bool) -> Table:
+def _as_table(path: Path, frame: pl.DataFrame, shape: _Shape) -> Table:
     columns = [_as_column(series) for series in frame]
     lines = np.arange(shape.lines_above + 1, shape.lines_above + 1 + len(frame), dtype=np.uint32)
-    if may_span_lines:
-        for at, column in enumerate(columns):
+    for at, column in enumerate(columns):
+        if frame.dtypes[at] != pl.String and column.values.str.contains('["\n]').any():
             breaks = column.values.str.count_matches("\n", literal=True).to_numpy()[column.codes]
             lines[1:] += breaks.cumsum(dtype=np.uint32)[:-1]
             # polars leaves the quotation marks on a cell that starts with padding.

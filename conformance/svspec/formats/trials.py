@@ -101,20 +101,39 @@ def keyed_trials(
     is_target = key_flags[rows]
     if (own_flags := target_flags(table)) is not None:
         scored.refuse(own_flags != is_target, f"has the other label in {key.path}")
-    keyed.refuse(_unscored(rows, len(key), key_places), f"has no score in {table.path}")
+    _refuse_unscored(scored, keyed, rows, places, key_places)
 
     added = {name: column.take(rows) for name, column in key_columns.items() if name not in columns}
     return Trials(table, table.numbers("score"), is_target, columns | added)
 
 
-def _unscored(rows: Integers, count: int, key_places: Mapping[str, Column]) -> Flags:
-    """Flag the key's trials that have no score, leaving out cells that have none at all."""
-    unscored = np.ones(count, dtype=bool)
-    unscored[rows] = False
-    if key_places:
-        for cell in rows_by_group(row_codes([key_places], list(key_places))[0]):
+def _refuse_unscored(
+    scored: Identified,
+    keyed: Identified,
+    rows: Integers,
+    places: Mapping[str, Column],
+    key_places: Mapping[str, Column],
+) -> None:
+    """Refuse a trial of the key that has no score, unless its whole cell has none.
+
+    Where the key serves several rows of a table, none of them may pick its own trials.
+    """
+    key_cells = _groups(key_places) if key_places else []
+    repeating = {name: places[name] for name in places if name not in key_places}
+    # Without handsets in the key, nothing says which of its trials a handset should have.
+    repeating.pop("handset", None)
+    for group in _groups(repeating) if repeating else [np.arange(len(rows))]:
+        unscored = np.ones(len(keyed.table), dtype=bool)
+        unscored[rows[group]] = False
+        for cell in key_cells:
             unscored[cell] &= not unscored[cell].all()
-    return unscored
+        setting = " ".join(quoted(column[group[0]]) for column in repeating.values())
+        where = f"{scored.table.path} under {setting}" if setting else scored.table.path
+        keyed.refuse(unscored, f"has no score in {where}")
+
+
+def _groups(columns: Mapping[str, Column]) -> list[Integers]:
+    return rows_by_group(row_codes([columns], list(columns))[0])
 
 
 def _id_columns(table: Table) -> dict[str, Column]:

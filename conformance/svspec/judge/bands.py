@@ -106,7 +106,7 @@ def figures_of(layout: Layout, cells: Sequence[Cell]) -> list[Figure]:
 
 def mean_eer(eers: Eers, cells: Sequence[Cell]) -> Reals:
     """Return the mean of some cells, or 0 for none."""
-    return np.asarray(np.mean([eers[cell] for cell in cells], axis=0) if cells else 0.0)
+    return np.asarray(np.array([eers[cell] for cell in cells]).mean(axis=0) if cells else 0.0)
 
 
 def _angle(percent: ArrayLike) -> Reals:

@@ -2,18 +2,18 @@
 
 Trials that share a speaker err together, so they are worth fewer independent ones. The variance
 is summed speaker by speaker and turned into an effective number of trials, which goes into a
-binomial (Clopper-Pearson) interval. That takes a few passes over the trials and no resampling.
+binomial (Wilson) interval. That takes a few passes over the trials and no resampling.
 """
 
+import math
 from dataclasses import dataclass
+from statistics import NormalDist
 
 import numpy as np
-from scipy.special import betaincinv, ndtri, stdtrit
 
 from svspec_ref.arrays import Flags, Integers, Reals
 
 CONFIDENCE = 0.95
-_TAIL = (1 - CONFIDENCE) / 2
 
 
 @dataclass(frozen=True)
@@ -109,10 +109,28 @@ def _binomial_interval(
 ) -> Interval:
     """Never count on more than ``independent`` trials, however small the variance came out."""
     trials = min(independent, eer * (1 - eer) / variance) if variance > 0 < eer < 1 else independent
-    if speakers is not None and speakers > 1:
-        # A variance from few speakers is itself uncertain: Student's t in place of the normal.
-        trials *= (ndtri(_TAIL) / stdtrit(speakers - 1, _TAIL)) ** 2
-    errors = eer * trials
-    low = betaincinv(errors, trials - errors + 1, _TAIL) if eer > 0 else 0.0
-    high = betaincinv(errors + 1, trials - errors, 1 - _TAIL) if eer < 1 else 1.0
-    return Interval(float(low), float(high), speakers)
+    # A variance from few speakers is itself uncertain: Student's t in place of the normal.
+    z = student_quantile(speakers - 1 if speakers and speakers > 1 else math.inf)
+
+    def lower_bound(rate: float) -> float:
+        """Wilson's bound, with half a trial's allowance for the counts being whole numbers."""
+        rate = max(rate - 0.5 / trials, 0)
+        reach = z * math.sqrt(z**2 + 4 * trials * rate * (1 - rate))
+        return (2 * trials * rate + z**2 - reach) / (2 * (trials + z**2)) if rate else 0.0
+
+    return Interval(lower_bound(eer), 1 - lower_bound(1 - eer), speakers)
+
+
+def student_quantile(degrees: float) -> float:
+    """Return the two-sided critical value of Student's t, by its series in 1/degrees.
+
+    Importing SciPy for this would be a fifth of the time that `svspec eer` takes on a small file.
+    """
+    z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
+    terms = (
+        z,
+        (z**3 + z) / 4,
+        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
+        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
+    )
+    return sum(term / degrees**power for power, term in enumerate(terms))

@@ -55,7 +55,7 @@ def draw_det(axes: Axes, curves: Curves, title: str = "") -> None:
     axes.set(xlabel="False-alarm probability (%)", ylabel="Miss probability (%)")
     axes.grid(color="0.9")
     axes.set_title(one_line(title), parse_math=False)
-    legend = axes.legend(lines, labels, title="EER: pooled, interpolated", loc="upper right")
+    legend = axes.legend(lines, labels, title="EER: pooled, interpolated", loc="best")
     for text in legend.get_texts():
         text.set_parse_math(False)
 

@@ -1,0 +1,85 @@
+"""The EER function against bob.measure, and `svspec eer` against pandas with scikit-learn.
+
+bob.measure pins NumPy 1 but runs on NumPy 2: `pip install --no-deps bob.measure bob.io.base h5py`.
+"""
+
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from benchmarks.timing import Row, best_of
+from svspec_ref.backend.error_rates import equal_error_rate
+
+RECIPE = """
+import sys
+import numpy as np, pandas as pd
+from sklearn.metrics import roc_curve
+
+def read(path, last):
+    ids = {"enrol": str, "test": str}
+    return pd.read_csv(path, sep=" ", names=[*ids, last], dtype=ids)
+
+trials = read(sys.argv[1], "score").merge(read(sys.argv[2], "label"), on=["enrol", "test"])
+false_alarms, hits, _ = roc_curve(trials.label == "target", trials.score)
+print(np.interp(0, false_alarms - (1 - hits), false_alarms))
+"""
+
+
+def write_trials(folder: Path, speakers: int, tests: int) -> tuple[Path, Path]:
+    """Write a Kaldi key of every speaker against every test, and its scores in another order."""
+    random = np.random.default_rng(0)
+    test, speaker = np.divmod(np.arange(speakers * tests), speakers)
+    is_target = speaker == test % speakers
+    trials = pl.DataFrame({"speaker": speaker, "test": test, "target": is_target}).select(
+        enrol=pl.format("speaker{}", "speaker"),
+        test=pl.format("recordings/{}/utterance.wav", "test"),
+        label=pl.when("target").then(pl.lit("target")).otherwise(pl.lit("nontarget")),
+        score=pl.Series(random.normal(3 * is_target)),
+    )
+    scores, key = folder / "scores", folder / "trials"
+    trials.drop("score").write_csv(key, separator=" ", include_header=False)
+    shuffled = trials.drop("label")[random.permutation(len(trials))]
+    shuffled.write_csv(scores, separator=" ", include_header=False, float_precision=6)
+    return scores, key
+
+
+def python(*arguments: str | Path) -> None:
+    subprocess.run([sys.executable, *arguments], check=True, stdout=subprocess.DEVNULL)
+
+
+def measure() -> Iterator[Row]:
+    import bob.measure
+
+    random = np.random.default_rng(0)
+    for target_count, impostor_count, repeats in ((300, 15_000, 200), (200_000, 9_800_000, 5)):
+        targets, impostors = random.normal(3, 1, target_count), random.normal(0, 1, impostor_count)
+        yield Row(
+            f"EER of {target_count + impostor_count:,} scores",
+            "Python function",
+            best_of(repeats, partial(equal_error_rate, targets, impostors)),
+            "bob.measure",
+            best_of(repeats, partial(bob.measure.eer, impostors, targets)),
+            1.5,
+        )
+
+    with tempfile.TemporaryDirectory() as folder:
+        scores, key = write_trials(Path(folder), 100, 153)
+        ours = partial(python, "-m", "svspec", "eer", scores, "--key", key)
+        interface = "`svspec eer`, with start-up"
+        yield Row("15,300 trials with a key", interface, best_of(5, ours), "time limit", 1.0, 1)
+
+        write_trials(Path(folder), 1000, 5000)
+        yield Row(
+            "5,000,000 trials with a key",
+            interface,
+            best_of(3, ours),
+            "pandas merge and `roc_curve`",
+            best_of(3, partial(python, "-c", RECIPE, scores, key)),
+            2,
+        )

@@ -1,0 +1,117 @@
+import re
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from svspec.errors import InputError
+from svspec.formats.results import read_results
+from svspec.formats.table_reader import read_table
+from svspec.formats.trials import read_trials
+
+HEADINGS = {"speaker": ("speaker id",), "value": ()}
+
+SAVED_AS = {
+    "clean": "speaker,value\n007,1.5\nNA,-2\nZoë Ng,3\n",
+    "BOM": "\ufeffspeaker,value\n007,1.5\nNA,-2\nZoë Ng,3\n",
+    "CRLF": "speaker,value\r\n007,1.5\r\nNA,-2\r\nZoë Ng,3\r\n",
+    "CR": "speaker,value\r007,1.5\rNA,-2\rZoë Ng,3",
+    "tabs": "speaker\tvalue\n007\t1.5\nNA\t-2\nZoë Ng\t3\n",
+    "semicolons with decimal commas": "speaker;value\n007;1,5\nNA;-2\nZoë Ng;3,0\n",
+    "quoted decimal commas": '"speaker","value"\n"007","1,5"\n"NA","-2"\n"Zoë Ng","3"\n',
+    "letter case": "Speaker_ID,VALUE\n007,1.5\nNA,-2\nZoë Ng,3\n",
+    "padding": ' speaker , value \n 007 , 1.5 \nNA,\t-2\n "Zoë Ng",3\xa0\n',
+    "blank rows": "\nspeaker,value\n\n007,1.5\n,\nNA,-2\n , \nZoë Ng,3\n\n\n",
+    "title": 'Value by speaker, "final\n,\nspeaker,value\n007,1.5\nNA,-2\nZoë Ng,3\n',
+    "title of the same words": "speaker value list\nspeaker,value\n007,1.5\nNA,-2\nZoë Ng,3\n",
+    "other columns": ",value,note,speaker,\n0,1.5,x,007,\n1,−2,,NA,\n2,3e0,y,Zoë Ng,\n",
+    "aligned by eye": '  speaker   value\n  007       1.5\n  NA  \t -2\n  "Zoë Ng"  3\n',
+    "header as a comment": '# speaker value\n007 1.5\nNA -2\n"Zoë Ng" 3\n',
+}
+
+
+def read(tmp_path, content):
+    path = tmp_path / "résultats [1] final.csv"
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return read_table(path, HEADINGS)
+
+
+@pytest.mark.parametrize("form", SAVED_AS)
+def test_every_way_of_saving_gives_the_same_cells(tmp_path, form):
+    table = read(tmp_path, SAVED_AS[form])
+    assert table.texts("speaker") == ["007", "NA", "Zoë Ng"]
+    assert table.numbers("value").tolist() == [1.5, -2, 3]
+
+
+def test_labels_that_differ_only_in_padding_are_one(tmp_path):
+    labels = read(tmp_path, "speaker,value\na,1\n a ,2\nA,3\n1.0,4\n").labels("speaker")
+    assert labels.codes[0] == labels.codes[1]
+    assert len(set(labels.codes)) == 3
+
+
+def test_both_spellings_of_an_accent_are_one_label(tmp_path):
+    assert (
+        len(read(tmp_path, "speaker,value\nZo\xeb,1\nZoe\u0308,2\n").labels("speaker").values) == 1
+    )
+
+
+@pytest.mark.parametrize(
+    "cells", ["-1,234.5;0.125", "-1.234,5;0,125", "-1\xa0234,5;0,125", "-1234,500;0,125"]
+)
+def test_thousands_separators(tmp_path, cells):
+    table = read(tmp_path, "speaker;value\na;" + cells.replace(";", "\nb;"))
+    assert table.numbers("value").tolist() == [-1234.5, 0.125]
+
+
+def test_optional_numbers_with_a_unit(tmp_path):
+    table = read(tmp_path, "speaker,value\na,7.35%\nb,\nc,n/a\nd,2 %\n")
+    values = table.numbers("value", unit="%", optional=True)
+    np.testing.assert_array_equal(values, [7.35, np.nan, np.nan, 2])
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("title\n\nspeaker,value\n\na,x\n", 'line 5: "x" in column value is not a number'),
+        ('speaker,value\n"two\nlines",1\nb,\n', "line 4: column value is empty"),
+        ("speaker,value\na,1\nb,1,5\n", "line 3: more cells than the 2 of the header"),
+        ('speaker,value\na,1\n"b,2\nc,3\n', "line 3: a quotation mark is misplaced"),
+        ("speaker\tvalue\na\t1,234\nb\t567\n", "line 2: .* thousands separator"),
+        ("speaker;value\na;0,5\nb;1.234\n", "line 3: .* thousands separator"),
+        ("speaker;value\na;1,234.5\nb;1,234\n", "line 3: .* thousands separator"),
+        ("speaker,value,Value\na,1,2\n", "line 1: two columns give the value"),
+        (b"speaker,value\na,1\nZo\xeb,2\n", "line 3: not UTF-8"),
+        (b"speaker,value\n" + b"a,1\n" * 20000 + b"Zo\xeb,2\n", "line 20002: not UTF-8"),
+        ("speaker,value\n".encode("utf-16"), "line 1: not UTF-8"),
+        ("speaker,value\n\n", "no rows below the header"),
+        ("", "no header found"),
+        ("speaker,value" + "," * 2000 + "\n", "more than 1000 columns"),
+    ],
+    ids=lambda value: re.sub(r"\W", "-", str(value)[:30]),
+)
+def test_a_fault_is_named_with_file_and_line(tmp_path, content, message):
+    with pytest.raises(InputError, match=f"final.csv.*{message}"):
+        read(tmp_path, content).numbers("value")
+
+
+PIECES = [*',;\t "\n\n#%\0', "a", "1", "0", "0.5", "target", "score", "label", "nan", "on,A,ST0,"]
+HEADERS = [
+    "",
+    "score,label\n",
+    "lms,condition,method,cb1\n",
+    "condition,alpha,handset,score,label\n",
+]
+
+
+@settings(max_examples=150)
+@given(st.sampled_from(HEADERS), st.lists(st.sampled_from(PIECES), max_size=25))
+def test_any_text_is_read_or_refused_by_name(tmp_path_factory, header, pieces):
+    path = tmp_path_factory.getbasetemp() / "soup.csv"
+    path.write_text(header + "".join(pieces), encoding="utf-8")
+    for reader in (read_trials, read_results):
+        for key in (None, path):
+            try:
+                reader(path, key)
+            except InputError as error:
+                assert "soup.csv" in str(error)
