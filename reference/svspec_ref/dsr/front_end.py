@@ -46,7 +46,7 @@ def es202050(samples: ArrayLike, *, equalize: bool = True) -> Utterance:
         return Utterance(np.zeros((silent, 14)), np.zeros(silent, np.bool_))
 
     first = first_stage(blocks[silent:].ravel())
-    speech, cleaned = speech_flags(first), second_stage(first)
+    speech, cleaned = speech_flags(first.evidence), second_stage(first)
     del first  # as long as the audio
     features = in_runs(_processed_cepstrum, frames_of(cleaned, lead=1, length=1 + LENGTH))
     if equalize:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svspec_ref.arrays import Flags, Reals
+from svspec_ref.arrays import Reals, require
 from svspec_ref.compiled import compiled
 from svspec_ref.dsr import wiener_gain
 from svspec_ref.dsr.framing import (
@@ -20,7 +20,9 @@ from svspec_ref.dsr.framing import (
     magnitude_spectrum,
     mel_spaced_bins,
     remove_offset,
+    require_samples,
 )
+from svspec_ref.dsr.speech_flag import Evidence
 
 REACH = 8  #: the filter has taps m = −8 … 8
 
@@ -56,24 +58,31 @@ class FirstStage:
 
     samples: Reals
     clean_sums: Reals  #: E_t
-    band_gains: Reals  #: G_t(k), shape (T, 25)
-    gain_variances: Reals  #: the variance of H_t(0 … 63)
-    long_run: Flags  #: more than four loud blocks in a row
+    evidence: Evidence
 
 
 def first_stage(samples: Reals) -> FirstStage:
     """Filter B whole blocks of 80 samples, giving B − 2."""
+    require_samples(samples, 3 * SHIFT)
+    require(len(samples) % SHIFT == 0, "the samples must fill whole blocks of 80")
     blocks = samples.reshape(-1, SHIFT)[:-2]
     speech, long_run = wiener_gain.detect_energy(np.vecdot(blocks, blocks))
     gains, clean_sums = wiener_gain.first_stage_gains(power_spectra(samples), speech)
     band_gains = gains @ BAND_WEIGHTS.T
-    variances = in_runs(lambda run: run[:, :64].var(axis=1), gains)
+    evidence = Evidence(
+        gain_sums=band_gains.sum(axis=1),
+        low_gains=band_gains[:, 1:4].mean(axis=1),
+        gain_variances=in_runs(lambda run: run[:, :64].var(axis=1), gains),
+        long_run=long_run,
+    )
+    del gains  # as large as the audio
     output = filter_blocks(samples, band_gains @ BAND_RESPONSES)
-    return FirstStage(output, clean_sums, band_gains, variances, long_run)
+    return FirstStage(output, clean_sums, evidence)
 
 
 def second_stage(first: FirstStage) -> Reals:
     """Filter the first stage's B − 2 blocks, giving B − 4, and remove DC."""
+    require(len(first.samples) >= 3 * SHIFT, "two stages need at least five blocks")
     gains, noise_sums = wiener_gain.second_stage_gains(power_spectra(first.samples))
     gains = gains @ BAND_WEIGHTS.T
     factors = wiener_gain.gain_factors(first.clean_sums, noise_sums)[:, None]

@@ -3,26 +3,35 @@
 Four detectors watch the first Wiener stage. Its steps count from t = 1, so step t is row t − 1.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from svspec_ref.arrays import Flags, Reals
 from svspec_ref.compiled import compiled
-from svspec_ref.dsr.noise_reduction import FirstStage
 
 START_UP = 14  #: steps in which a detector takes the largest value so far for the background
 
 
-def speech_flags(first: FirstStage) -> Flags:
-    """Return a flag for each of the B − 6 frames."""
-    whole_band = first.band_gains.sum(axis=1) ** 2 - 3
-    low_gain = first.band_gains[:, 1:4].mean(axis=1)
-    low_band = 0.75 * low_gain + 0.25 * np.append(0, low_gain[:-1])
-    spread = first.gain_variances
+class Evidence(NamedTuple):
+    """What the detectors read of the first stage, one value a step."""
+
+    gain_sums: Reals  #: the sum of the 25 band gains G(k)
+    low_gains: Reals  #: the mean of G(1), G(2) and G(3)
+    gain_variances: Reals  #: the variance of the bin gains H(0 … 63)
+    long_run: Flags  #: more than four loud blocks in a row
+
+
+def speech_flags(evidence: Evidence) -> Flags:
+    """Given T steps, return a flag for each of the T − 4 frames."""
+    whole_band = evidence.gain_sums**2 - 3
+    low_band = 0.75 * evidence.low_gains + 0.25 * np.append(0, evidence.low_gains[:-1])
+    spread = evidence.gain_variances
     fired = (
         (whole_band > 1.65 * background(whole_band, whole_band[0], calm(whole_band), 0.75, 0.5))
         | (low_band > 3.25 * background(low_band, 0.0, START_UP, 0.75, 0.5))
         | (spread > 1.65 * background(spread, 0.0, START_UP, 0.85, 0.25))
-        | first.long_run
+        | evidence.long_run
     )
     return hold(fired[4:])  # frame f goes with step f + 5
 

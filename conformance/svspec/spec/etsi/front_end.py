@@ -1,0 +1,165 @@
+"""Both ETSI front ends as a whole, from samples to features."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from svspec.spec.clauses import CONSEQUENCE, DECISION, standard
+from svspec.spec.draw import Draw
+from svspec.spec.etsi.signals import ADVANCED, COLUMNS, PLAIN, SAMPLES, some_audio
+from svspec.spec.fields import Array, Values, integers, reals
+from svspec.spec.properties import Caller, Expectation
+from svspec.spec.tolerance import EXACT
+from svspec.spec.topic import Topic
+from svspec_ref.arrays import require
+from svspec_ref.dsr import equalizer, front_end
+
+topic = Topic("etsi")
+
+ES_202_050 = standard("ETSI ES 202 050, as its reference program computes it")
+ES_201_108 = standard("ETSI ES 201 108, as its reference program computes it")
+
+topic.clause(
+    "es202050.features",
+    "Features come from noise reduction, waveform processing and the cepstrum, in that order.",
+    ES_202_050,
+)
+topic.clause(
+    "es202050.framing",
+    "N samples give ⌊N/80⌋ − 6 frames: nothing is padded, and no later sample changes a frame.",
+    ES_202_050,
+)
+topic.clause(
+    "es202050.leading-zeros",
+    "Each leading block of 80 zeros gives a non-speech frame of zeros and changes nothing else.",
+    ES_202_050,
+)
+topic.clause(
+    "es202050.equalizer-switch",
+    "Turning blind equalization on applies it to c1 … c12, and changes nothing else.",
+    CONSEQUENCE,
+)
+topic.clause(
+    "es201108.features",
+    "Features come from DC removal, pre-emphasis of 0.97 and mel bands of the magnitude spectrum.",
+    ES_201_108,
+)
+topic.clause(
+    "es201108.framing",
+    "N samples give ⌊(N − 200)/80⌋ + 1 frames, and frame f starts at sample 80f.",
+    ES_201_108,
+)
+topic.clause(
+    "es201108.level",
+    "Doubling the samples adds 23 ln 2 to c0 and ln 4 to lnE, and leaves c1 … c12 as they were.",
+    CONSEQUENCE,
+)
+topic.clause(
+    "front-end.silence",
+    "Digital silence gives finite features, at the floors of the logarithms.",
+    standard("ETSI ES 202 050 and ES 201 108, as their reference programs compute them"),
+)
+topic.clause(
+    "front-end.fresh-state",
+    "Every filter, noise estimate and bias starts afresh with each utterance.",
+    CONSEQUENCE,
+)
+# ETSI's own program does not keep to these two, and has to conform.
+topic.clause(
+    "front-end.extremes",
+    "Audio of fewer than six frames, and audio at full scale, follow the same equations.",
+    DECISION,
+    level="should",
+)
+topic.clause(
+    "front-end.refusal",
+    "Input too short for one frame, of the wrong shape, or holding NaN or infinity is refused.",
+    DECISION,
+    level="should",
+)
+
+
+def audio_and_switch(draw: Draw) -> Values:
+    """Draw the arguments of ``es202050_features``."""
+    return {**some_audio(draw), "equalize": draw.integer(0, 1)}
+
+
+@topic.operation(
+    [SAMPLES, integers("equalize", "", "1 to apply blind equalization, 0 to leave it out")],
+    [reals("features", "F 14", COLUMNS, ADVANCED), integers("speech", "F", "1 for speech, or 0")],
+    inputs=audio_and_switch,
+)
+def es202050_features(samples: Array, equalize: int) -> tuple[Array, Array]:
+    """Give the unquantized features and speech flags of ETSI ES 202 050 at 8 kHz.
+
+    Cut the samples into blocks of 80 and drop an incomplete last block. Each leading block of
+    zeros gives one row of 14 zeros with flag 0, and touches no state. The other B blocks give
+    B − 6 more rows (none if B < 7), by the operations named here:
+
+    1. z = `noise_reduction` of the B blocks.
+    2. Frame f is z(80f … 80f + 199), after `waveform_processing`.
+    3. Its row is `es202050_cepstrum`, with the unprocessed z(80f − 1) as the sample before it
+       and z(−1) = 0.
+    4. If `equalize` is 1, these B − 6 rows pass through `blind_equalization`.
+    5. Their flags are `speech_flag` of the measures from `wiener_first_stage`.
+
+    No frame is dropped, and no state survives the call. Fewer than 560 samples are refused.
+    """
+    require(equalize in (0, 1), "equalize must be 0 or 1")
+    return front_end.es202050(samples, equalize=bool(equalize))
+
+
+@topic.operation([SAMPLES], [reals("features", "F 14", COLUMNS, PLAIN)], inputs=some_audio)
+def es201108_features(samples: Array) -> Array:
+    """Give the unquantized features of ETSI ES 201 108 at 8 kHz.
+
+    Two filters run over all samples x, starting from rest: s(n) = x(n) − x(n − 1) + 0.999·s(n − 1)
+    and p(n) = s(n) − 0.97·s(n − 1). There are ⌊(N − 200)/80⌋ + 1 frames. With n = 0 … 199:
+
+        lnE = ln max(Σ s(80f + n)², e^−50)
+        X   = the 256-point DFT, unnormalized, of p(80f + n)·(0.54 − 0.46·cos(2πn/199))
+        m_k = ln max(Σ_i M_k(i)·|X(i)|, e^−50)
+
+    The triangles M_k, and the step from m_k to c_j, are those of `es202050_cepstrum`. Leading
+    zeros get no special treatment. No state survives the call. Fewer than 200 samples are refused.
+    """
+    return front_end.es201108(samples)
+
+
+@topic.property("es202050.framing", ["es202050_features"], inputs=audio_and_switch, examples=2)
+def later_samples_change_no_frame(candidate: Caller, given: Values) -> Iterator[Expectation]:
+    """The first twelve blocks alone give the first six frames."""
+    whole = candidate.call("es202050_features", given)["features"]
+    start = candidate.call("es202050_features", {**given, "samples": given["samples"][:960]})
+    yield Expectation("number of frames", len(whole), len(given["samples"]) // 80 - 6, EXACT)
+    yield Expectation("features", start["features"], whole[:6], ADVANCED)
+
+
+@topic.property(
+    "es202050.leading-zeros", ["es202050_features"], inputs=audio_and_switch, examples=2
+)
+def leading_zeros_only_add_frames(candidate: Caller, given: Values) -> Iterator[Expectation]:
+    """Three blocks of zeros in front put three frames of zeros in front."""
+    plain = candidate.call("es202050_features", given)
+    delayed = {**given, "samples": np.pad(given["samples"], (240, 0))}
+    got = candidate.call("es202050_features", delayed)
+    expected = np.pad(plain["features"], [(3, 0), (0, 0)])
+    yield Expectation("features", got["features"], expected, ADVANCED)
+    yield Expectation("speech", got["speech"], np.pad(plain["speech"], (3, 0)), EXACT)
+
+
+@topic.property("es202050.equalizer-switch", ["es202050_features"], inputs=some_audio, examples=2)
+def equalization_comes_last(candidate: Caller, given: Values) -> Iterator[Expectation]:
+    """The features with equalization are the equalized features without it."""
+    off, on = (candidate.call("es202050_features", {**given, "equalize": e}) for e in (0, 1))
+    expected = equalizer.blind_equalization(off["features"])
+    yield Expectation("features", on["features"], expected, ADVANCED)
+    yield Expectation("speech", on["speech"], off["speech"], EXACT)
+
+
+@topic.property("es201108.level", ["es201108_features"], inputs=some_audio, examples=2)
+def level_moves_only_the_energies(candidate: Caller, given: Values) -> Iterator[Expectation]:
+    """Twice the samples raise each of the 23 log bands by ln 2, and the log energy by ln 4."""
+    plain = candidate.call("es201108_features", given)["features"]
+    louder = candidate.call("es201108_features", {"samples": 2 * given["samples"]})["features"]
+    yield Expectation("features", louder, plain + np.log(2) * np.array([0] * 12 + [23, 2]), PLAIN)

@@ -1,0 +1,201 @@
+"""Both front ends, from samples to features."""
+
+import numpy as np
+
+from svspec.spec.cases import Origin
+from svspec.spec.etsi.signals import ADVANCED, PLAIN, burst_in_noise, buzz, noise
+from svspec.spec.tolerance import Limit, Tolerance
+from svspec_ref.dsr.front_end import es201108, es202050
+from tools.vectors.authoring import Cases
+from tools.vectors.etsi import recorded as known
+from tools.vectors.etsi.recorded import ADVANCED_PROGRAM, PLAIN_PROGRAM, inexact, recorded
+
+advanced, plain = Cases("es202050_features"), Cases("es201108_features")
+
+WHOLE = ("es202050.features", "es202050.speech-flag")
+EARLIER = 20 * noise(1040, seed=2) + buzz(1040)
+
+
+def cases():
+    yield from from_the_programs()
+    yield from burst()
+    yield from scenes()
+    yield from advanced_edges()
+    yield from plain_edges()
+    yield from refusals()
+
+
+def from_the_programs():
+    for name, equalize, output in ("low", 1, "equalized"), ("high-noisy", 0, "unequalized"):
+        yield advanced(
+            f"{name}-voice",
+            WHOLE,
+            f"A sentence of generated speech, {output}.",
+            {"samples": recorded(f"{name}/samples"), "equalize": equalize},
+            {"features": recorded(f"{name}/{output}"), "speech": recorded(f"{name}/speech")},
+            ADVANCED_PROGRAM,
+            tolerances={"features": inexact(ADVANCED)},
+        )
+    yield plain(
+        "low-voice",
+        "es201108.features",
+        "The first 60 frames of a sentence of generated speech.",
+        {"samples": recorded("low/samples")[: 59 * 80 + 200]},
+        {"features": recorded("low/es201108")},
+        PLAIN_PROGRAM,
+        tolerances={"features": inexact(PLAIN)},
+    )
+
+
+def burst():
+    """Three frames of each are known from the programs, to four decimals."""
+    samples, about = burst_in_noise(), "One second of noise with a buzz in the middle"
+
+    def expecting(features, printed):
+        features[known.BURST_FRAMES] = printed
+        return features.round(6)
+
+    def origin(program):
+        return Origin("snapshot", f"the reference; frames 0, 40 and 93 are from {program.detail}")
+
+    for equalize, name, printed in [
+        (0, "unequalized", known.BURST_UNEQUALIZED),
+        (1, "equalized", known.BURST_EQUALIZED),
+    ]:
+        features = es202050(samples, equalize=bool(equalize)).features
+        yield advanced(
+            f"burst-in-noise-{name}",
+            WHOLE,
+            f"{about}, {name}. All of the flags are those of ETSI's program.",
+            {"samples": samples, "equalize": equalize},
+            {"features": expecting(features, printed), "speech": known.BURST_SPEECH},
+            origin(ADVANCED_PROGRAM),
+            tolerances={"features": Tolerance((Limit(3e-4),), ADVANCED.float32)},
+        )
+    yield plain(
+        "burst-in-noise",
+        "es201108.features",
+        f"{about}.",
+        {"samples": samples},
+        {"features": expecting(es201108(samples), known.BURST_PLAIN)},
+        origin(PLAIN_PROGRAM),
+        tolerances={"features": Tolerance((Limit(3e-4),), PLAIN.float32)},
+    )
+
+
+def scene(*stretches):
+    """Return noise in stretches of (blocks, peak amplitude), as whole numbers."""
+    blocks, peaks = zip(*stretches, strict=True)
+    envelope = np.repeat(peaks, 80 * np.array(blocks))
+    return np.round(noise(len(envelope), seed=3) * envelope / 100)
+
+
+def scenes():
+    ramp = [(2, 60 * 1.07**step) for step in range(16)]
+    for name, description, samples in [
+        (
+            "changing-noise",
+            "Bursts of four and five blocks, then noise that rises and falls, past step 100.",
+            scene(
+                *[(12, 60), (4, 400), (6, 60), (5, 400), (20, 60), *ramp, (14, 30)],
+                *[(6, 110), (3, 30), (3, 150), (12, 45)],
+            ),
+        ),
+        (
+            "whisper",
+            "Levels about the absolute thresholds of the detectors, the waveform and the LMS step.",
+            scene((14, 2), (8, 5), (6, 1), (8, 9), (6, 22), (7, 29), (6, 3), (6, 14), (8, 1)),
+        ),
+        (
+            "early-speech",
+            "Loud from the fourth block, while every estimate is still starting up.",
+            scene((3, 20), (3, 3000), (2, 30), (4, 500), (14, 40)),
+        ),
+    ]:
+        yield advanced(name, WHOLE, description, {"samples": samples, "equalize": 1})
+
+
+def advanced_edges():
+    def case(name, clause, description, samples, *expected, **options):
+        given = {"samples": samples, "equalize": 1}
+        return advanced(name, clause, description, given, *expected, **options)
+
+    yield case(
+        "second-utterance",
+        "front-end.fresh-state",
+        "A quiet utterance after a loud one.",
+        noise(1200),
+        preceded_by=[{"samples": EARLIER, "equalize": 1}],
+    )
+    yield case("incomplete-block", "es202050.framing", "Twelve blocks and 79 samples.", noise(1039))
+    yield case(
+        "leading-zeros",
+        "es202050.leading-zeros",
+        "239 zeros are two blocks of zeros, and a block that is processed.",
+        np.pad(noise(961), (239, 0)),
+    )
+    yield case(
+        "silence-after-sound",
+        "front-end.silence",
+        "Blocks of zeros after the first sample are processed like any others.",
+        np.concatenate([noise(400), np.zeros(640), noise(800)]),
+    )
+    yield case(
+        "one-click",
+        "front-end.silence",
+        "After a single sample of 1, the noise estimates and the mel bands lie on their floors.",
+        np.concatenate([[1], np.zeros(1119), noise(480)]),
+    )
+    yield case("one-frame", "front-end.extremes", "560 samples give one frame.", noise(560))
+    yield case(
+        "full-scale",
+        "front-end.extremes",
+        "Clipped noise, whose summed Teager energy does not fit a signed 32-bit integer.",
+        np.concatenate([noise(880), np.clip(4000 * noise(560), -32768, 32767)]),
+    )
+    for name, description, samples, frames in [
+        ("only-zeros", "Eight blocks of zeros give eight frames.", np.zeros(640), 8),
+        ("zeros-then-too-little", "Six blocks give no frame.", np.pad(noise(480), (160, 0)), 2),
+    ]:
+        zeros = {"features": np.zeros((frames, 14)), "speech": np.zeros(frames)}
+        yield case(name, "front-end.extremes", description, samples, zeros)
+
+
+def plain_edges():
+    yield plain(
+        "only-zeros",
+        "front-end.silence",
+        "All 23 log bands are −50, so c0 = −1150 and c1 … c12 cancel.",
+        {"samples": np.zeros(280)},
+        {"features": [[0] * 12 + [-1150, -50]] * 2},
+    )
+    for length, frames in (200, "one frame"), (359, "two frames"), (360, "three frames"):
+        description = f"{length} samples give {frames}."
+        yield plain(f"length-{length}", "es201108.framing", description, {"samples": noise(length)})
+    yield plain(
+        "offset",
+        "es201108.features",
+        "Noise on a DC offset, which the first filter slowly removes.",
+        {"samples": noise(1200) + 300},
+    )
+    yield plain(
+        "second-utterance",
+        "front-end.fresh-state",
+        "A quiet utterance after a loud one.",
+        {"samples": noise(440)},
+        preceded_by=[{"samples": EARLIER}],
+    )
+
+
+def refusals():
+    for maker, least, others in (advanced, 560, {"equalize": 1}), (plain, 200, {}):
+        for name, description, samples in [
+            ("no-samples", "There are no samples.", []),
+            ("too-short", f"{least - 1} samples make no frame.", noise(least - 1)),
+            ("nan-sample", "A sample is NaN.", [np.nan, *noise(least)]),
+            ("infinite-sample", "A sample is infinite.", [np.inf, *noise(least)]),
+        ]:
+            given = {"samples": samples, **others}
+            yield maker.refusal(name, "front-end.refusal", description, given)
+    given = {"samples": noise(560), "equalize": 2}
+    yield advanced.refusal("switch-of-two", "front-end.refusal", "equalize is 2.", given)
