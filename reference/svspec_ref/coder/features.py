@@ -1,0 +1,83 @@
+"""Features A, B and C of the coder paper (section 4.1), 12 cepstra a frame.
+
+A comes from the encoder's own LP analysis, B from the decoder's LP coefficients, and C is B plus
+the cepstra of the decoded excitation. Lost and silent frames give no row of B or C.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from svspec_ref.arrays import Frames, Integers, Reals
+from svspec_ref.coder import linear_prediction, lpcc
+from svspec_ref.coder.decoded import Decoded
+from svspec_ref.coder.high_pass import high_pass_140_hz, high_pass_dc
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """How a codec finds the LP coefficients that it transmits."""
+
+    high_pass: Callable[[Reals], Reals]
+    window: Reals
+    lag_window: Reals
+    frame_length: int
+    #: The window of frame m begins at input sample frame_length·m + start.
+    start: int
+    #: By so many samples the decoded signal lags the input.
+    delay: int
+    #: From the decoder's LP coefficients to the last subframe's, with the paper's signs.
+    predictors: Callable[[Integers], Reals]
+
+
+G729 = Analysis(
+    high_pass=high_pass_140_hz,
+    window=linear_prediction.ASYMMETRIC_WINDOW,
+    lag_window=linear_prediction.G729_LAG_WINDOW,
+    frame_length=80,
+    start=-160,
+    delay=40,
+    predictors=lambda lp: lp[:, -1, 1:] / -4096,  # Q12, and A(z) = 1 + Σ
+)
+G7231 = Analysis(
+    high_pass=high_pass_dc,
+    window=linear_prediction.HAMMING_WINDOW,
+    lag_window=linear_prediction.G7231_LAG_WINDOW,
+    frame_length=240,
+    start=60,
+    delay=60,
+    predictors=lambda lp: lp[:, -1] / 8192,  # Q13, and A(z) = 1 − Σ
+)
+
+
+def feature_a(samples: Reals, codec: Analysis) -> Frames:
+    """Return the cepstra of the unquantized LP coefficients, for 8 kHz audio on the 16-bit scale.
+
+    >>> feature_a(np.zeros(8000), G729).shape
+    (100, 12)
+    """
+    # The encoders round here. Otherwise the filter's endless tail would be analysed as speech.
+    filtered = np.floor(codec.high_pass(samples) + 0.5)
+    return lpcc.signal_cepstra(
+        filtered,
+        codec.window,
+        hop=codec.frame_length,
+        start=codec.start,
+        lag_window=codec.lag_window,
+    )
+
+
+def feature_b(decoded: Decoded, codec: Analysis) -> Frames:
+    """Return c_v (eq. 1) of the subframe that uses the transmitted LSFs without interpolation."""
+    return lpcc.cepstra(codec.predictors(decoded.lp))[decoded.speech]
+
+
+def feature_c(decoded: Decoded, codec: Analysis) -> Frames:
+    """Return c_v + c_r (eq. 2), with c_r from the stretch of time that the encoder analysed."""
+    return lpcc.combined_cepstra(
+        codec.predictors(decoded.lp),
+        decoded.excitation,
+        codec.window,
+        start=codec.start + codec.delay,
+    )[decoded.speech]
