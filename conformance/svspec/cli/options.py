@@ -21,4 +21,11 @@ Profiles = Annotated[
         "Default: each one of which the candidate offers anything.",
     ),
 ]
+Encoder = Annotated[
+    str | None,
+    typer.Option(
+        metavar="COMMAND",
+        help="Your own G.729 or G.723.1 encoder, with {wav} or {pcm}, and {output}, for its files.",
+    ),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]

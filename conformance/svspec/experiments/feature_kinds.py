@@ -11,6 +11,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from svspec.formats.stream_names import STREAM_SUFFIXES
+
 if TYPE_CHECKING:
     from svspec_ref.arrays import Frames
 
@@ -23,6 +25,9 @@ class Options:
     """What the user said about how to read the input."""
 
     channel: int | None = None
+    #: G.723.1's loss file, and a command to use in place of a coder's usual encoder.
+    losses: Path | None = None
+    encoder: str | None = None
 
 
 @dataclass(frozen=True)
@@ -51,8 +56,28 @@ def _es201108(path: Path, options: Options) -> Frames:
     return es201108(read_audio(path, options.channel))[:, :12]
 
 
+def _coder(path: Path, options: Options, *, codec: str, feature: str) -> Frames:
+    from svspec.experiments.coder_features import file_features
+
+    return file_features(path, options, codec, feature)
+
+
+def _coder_kinds(codec: str, frame_seconds: float) -> dict[str, Kind]:
+    return {
+        f"{codec}-{feature}": Kind(
+            partial(_coder, codec=codec, feature=feature),
+            frame_seconds,
+            HTK_LPCEPSTRA,
+            () if feature == "a" else STREAM_SUFFIXES[codec],
+        )
+        for feature in "abc"
+    }
+
+
 KINDS = {
     "es202050": Kind(partial(_es202050, equalize=True), 0.01, HTK_MFCC),
     "es202050-no-lms": Kind(partial(_es202050, equalize=False), 0.01, HTK_MFCC),
     "es201108": Kind(_es201108, 0.01, HTK_MFCC),
+    **_coder_kinds("g729", 0.01),
+    **_coder_kinds("g7231", 0.03),
 }

@@ -37,6 +37,11 @@ def command(
     channel: Annotated[
         int | None, typer.Option(help="The channel to read if there are several; the first is 0.")
     ] = None,
+    losses: Annotated[
+        Path | None,
+        typer.Option(help="A G.723.1 stream's loss file. Default: NAME.crc beside it, if any."),
+    ] = None,
+    encoder: options.Encoder = None,
     as_json: options.Json = False,
 ) -> None:
     """Write the reference's features, 12 cepstra a frame, for files or whole folders."""
@@ -49,12 +54,17 @@ def command(
     if kind not in KINDS:
         raise InputError(f"there is no kind {kind!r}; choose one of {', '.join(KINDS)}")
     plan = plan_features(inputs, out, layout, KINDS[kind].stream_suffixes)
+    if losses and (kind not in ("g7231-b", "g7231-c") or len(plan.jobs) > 1):
+        raise InputError("--losses goes with one stream and --kind g7231-b or g7231-c")
+    if encoder is not None and not kind.endswith(("-b", "-c")):
+        raise InputError(f"--kind {kind} encodes nothing, so --encoder has no use")
+    reading = Options(channel, losses, encoder)
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     quiet = len(plan.jobs) == 1 or not console.is_terminal
     with Progress(*columns, console=console, disable=quiet) as progress:
         task = progress.add_task(kind, total=len(plan.jobs))
-        result = extract_all(plan, KINDS[kind], Options(channel), lambda: progress.advance(task))
+        result = extract_all(plan, KINDS[kind], reading, lambda: progress.advance(task))
 
     for error in result.errors:
         typer.echo(f"error: {one_line(error)}", err=True)

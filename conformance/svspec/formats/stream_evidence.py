@@ -1,0 +1,35 @@
+"""Tell speech frames from unrelated bytes, in formats that have no header and decode anything."""
+
+from typing import TypeAlias
+
+import numpy as np
+
+from svspec.errors import InputError
+from svspec_ref.arrays import Flags, Integers
+
+#: A decoder's arguments: ``frames`` with ``kinds`` for G.729, or with ``lost`` for G.723.1.
+Stream: TypeAlias = dict[str, Integers]
+
+#: So many frames in a row, with more than this many flawed, are a stretch of something else.
+STRETCH, FLAWS_IN_A_STRETCH = 60, 24
+
+
+def require_coded_speech(frames: Integers, flawed: Flags, flaw: str) -> None:
+    """Refuse speech frames unless far fewer are ``flawed`` than the half that chance would give."""
+    # A repeated frame is no fresh evidence, or a file that is mostly padding would pass.
+    _, first = np.unique(np.ascontiguousarray(frames[:, :8]).view(np.uint64), return_index=True)
+    first.sort()
+    # Silence in a file of samples can pass the other tests, but has hardly any different bytes.
+    changes = np.diff(np.sort(frames[first], axis=1, kind="stable"), axis=1)
+    flawed = flawed[first] | (np.count_nonzero(changes, axis=1) < 3)
+
+    count, total = len(flawed), np.concatenate([[0], np.cumsum(flawed)])
+    four_deviations_below_chance = count / 2 - 2 * np.sqrt(count)
+    if total[-1] > np.clip(four_deviations_below_chance, 0, count / 3):
+        raise InputError(f"{total[-1]} of its {count} different speech frames {flaw}")
+    stretches = total[STRETCH:] - total[:-STRETCH]
+    if (crowded := np.flatnonzero(stretches > FLAWS_IN_A_STRETCH)).size:
+        raise InputError(
+            f"over {FLAWS_IN_A_STRETCH} of the {STRETCH} speech frames from number "
+            f"{first[crowded[0]] + 1} on {flaw}, so that part is damaged or out of step"
+        )
