@@ -1,13 +1,15 @@
-"""What the operations on audio share."""
+"""What the operations on audio and cepstra share, here and in the two codecs' profiles."""
 
 import numpy as np
 
 from svspec.spec.draw import Draw
 from svspec.spec.fields import Array, reals
-from svspec.spec.tolerance import within
+from svspec.spec.tolerance import Limit, Tolerance, within
 
 SAMPLES = reals("samples", "S", "audio at 8 kHz on the 16-bit scale, −32768 … 32767")
 CEPSTRUM = within(1e-9, 3e-4)
+#: In float32 or fixed point some filtered samples are rounded the other way.
+FEATURE_A = Tolerance((Limit(1e-7),), (Limit(0.1), Limit(0.01, quantile=0.5)))
 
 
 def draw_signal(draw: Draw, length: int) -> Array:

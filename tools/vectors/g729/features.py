@@ -1,0 +1,46 @@
+"""Features A, B and C for G.729."""
+
+import numpy as np
+
+from tools.vectors.lpcc import chains, textbook
+
+G729 = chains.Codec(
+    profile="g729",
+    standard="G.729",
+    hop=80,
+    window=textbook.ASYMMETRIC,
+    lag_window=textbook.GAUSSIAN,
+    input_start=-160,
+    excitation_start=-120,
+    scale=-4096,
+)
+STREAMS = {"clean": "Synthetic speech in noise.", "lossy": "Three frames of speech are lost."}
+SID = [0x9A, 0x54, *[0] * 8]
+
+
+def cases():
+    yield from chains.common_audio_cases(G729)
+    yield from chains.audio_cases(G729, "140-hz")
+    for feature in "bc":
+        yield from chains.stream_cases(G729, feature, STREAMS, "kinds")
+        yield from gaps(feature)
+
+
+def gaps(feature):
+    case, rows = G729.case(feature), G729.clause("rows")
+    given, answers = G729.excerpt("clean", 6)
+    quiet = {"frames": np.array([SID, [0] * 10, [0] * 10]), "kinds": [2, 0, 3]}
+    yield case(
+        "no-speech", rows, "A SID, an untransmitted and a lost frame.", quiet, chains.NO_ROWS
+    )
+
+    ending = {name: np.concatenate([given[name], quiet[name]]) for name in given}
+    description = "Silence after speech adds no row, and is zeros under the last window."
+    yield case("ends-in-silence", rows, description, ending, answers[feature], G729.decoder)
+    resumed = {name: np.concatenate([ending[name], given[name]]) for name in given}
+    yield case("speech-resumes", rows, "Speech, silence and speech again.", resumed)
+
+    damaged = given["frames"].copy()
+    damaged[3, 3] ^= 0x20
+    description = "A frame with a parity error still gives a row."
+    yield case("parity-error", rows, description, given | {"frames": damaged})

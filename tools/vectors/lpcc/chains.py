@@ -1,0 +1,139 @@
+"""The cases of Features A, B and C that have the same form for either codec."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from svspec.spec.lpcc.signals import FEATURE_A, draw_signal
+from svspec.spec.tolerance import regardless
+from tools.vectors.authoring import Cases, independent
+from tools.vectors.lpcc import textbook
+from tools.vectors.lpcc.textbook import SCIPY
+
+FIXED_POINT = {"features": regardless(*FEATURE_A.float32)}
+NO_ROWS = {"features": np.zeros((0, 12))}
+
+
+@dataclass(frozen=True)
+class Codec:
+    """A codec's facts, stated here afresh so that the reference's own are put to the test."""
+
+    profile: str
+    standard: str
+    hop: int
+    window: np.ndarray
+    lag_window: np.ndarray
+    input_start: int
+    excitation_start: int
+    #: The standard's LP coefficients over this are the paper's a(n).
+    scale: int
+
+    @property
+    def itu(self):
+        path = Path(__file__).parent.parent / self.profile / "features_itu.json"
+        return json.loads(path.read_text(encoding="utf-8"))
+
+    def clause(self, name):
+        return f"{self.profile}-features.{name}"
+
+    def case(self, feature):
+        return Cases(f"{self.profile}_feature_{feature}")
+
+    def tract(self, lp):
+        return np.array([textbook.cepstrum(row) for row in np.divide(lp, self.scale)])
+
+    def excerpt(self, name, count=None):
+        """Return the arguments for a stream's first frames, and Features B and C by textbook."""
+        stream = self.itu[name]
+        given = {key: np.array(rows[:count]) for key, rows in stream["arguments"].items()}
+        excitation = np.ravel(stream["excitation"][:count])
+        tract, intact = self.tract(stream["lp"][:count]), np.equal(stream["erased"][:count], 0)
+        residual = textbook.signal_cepstra(excitation, self.window, self.hop, self.excitation_start)
+        answers = {"b": tract, "c": tract + residual}
+        return given, {feature: {"features": rows[intact]} for feature, rows in answers.items()}
+
+    @property
+    def decoder(self):
+        return independent(f"the ITU-T {self.standard} decoder, then solve_toeplitz and the FFT")
+
+
+def audio_cases(codec, high_pass, suffix="", variants=None):
+    case, chosen = codec.case("a"), {"variants": variants or {}}
+
+    def answered(name, clause, description, samples, **options):
+        filtered = np.floor(textbook.high_pass(high_pass, samples) + 0.5)
+        rows = textbook.signal_cepstra(
+            filtered, codec.window, codec.hop, codec.input_start, codec.lag_window
+        )
+        given, expected = {"samples": samples}, {"features": rows}
+        name, clause = name + suffix, codec.clause(clause)
+        return case(name, clause, description, given, expected, SCIPY, **chosen, **options)
+
+    loud = draw_signal(case.draw("loud"), 720)
+    yield answered("speech", "a", "Synthetic speech in noise.", codec.itu["samples"][1920:])
+    yield answered("loud", "a", "Tones in noise, on a DC offset.", loud + 3000)
+    yield answered("incomplete-frame", "rows", "The last frame lacks one sample.", loud[:479])
+    yield answered(
+        "after-another",
+        "fresh-state",
+        "One signal follows another.",
+        loud[:480],
+        preceded_by=[{"samples": loud[::-1]}],
+    )
+    yield answered(
+        "faint",
+        "quiet",
+        "At a level of a few units the rounding matters. The first sample gives G.723.1 a tie.",
+        np.r_[np.zeros(100), 1, case.draw("faint").integers(379, -4, 4)],
+        precision="float64",
+    )
+
+
+def common_audio_cases(codec, variants=None):
+    case, itu = codec.case("a"), codec.itu
+    yield case(
+        "encoder",
+        codec.clause("a"),
+        "The fixed-point encoder's own LP coefficients, for synthetic speech in noise.",
+        {"samples": itu["samples"]},
+        {"features": codec.tract(itu["encoder_lp"])},
+        independent(f"the ITU-T {codec.standard} encoder, then cepstra by FFT"),
+        tolerances=FIXED_POINT,
+        variants=variants or {},
+    )
+    silence, zeros = {"samples": np.zeros(codec.hop)}, {"features": np.zeros((1, 12))}
+    yield case("silence", codec.clause("quiet"), "Silence gives zeros.", silence, zeros)
+    short = {"samples": np.arange(codec.hop - 1)}
+    yield case("too-short", codec.clause("rows"), "Less than a frame gives no row.", short, NO_ROWS)
+    broken = {"samples": np.r_[np.nan, np.zeros(codec.hop)]}
+    yield case.refusal("nan", codec.clause("refusal"), "A sample is NaN.", broken)
+
+
+def stream_cases(codec, feature, descriptions, flag):
+    """Yield the cases of the stored streams. ``flag`` names the argument beside the frames."""
+    case, clause = codec.case(feature), codec.clause(feature)
+    for name, description in descriptions.items():
+        given, answers = codec.excerpt(name)
+        yield case(name, clause, description, given, answers[feature], codec.decoder)
+
+    first, last = descriptions
+    given, answers = codec.excerpt(first, 1)
+    yield case("one-frame", clause, "A single frame.", given, answers[feature], codec.decoder)
+    given, answers = codec.excerpt(first, 4)
+    yield case(
+        "after-another",
+        codec.clause("fresh-state"),
+        "One stream follows another.",
+        given,
+        answers[feature],
+        codec.decoder,
+        preceded_by=[codec.excerpt(last)[0]],
+    )
+    for name, description, change in [
+        ("not-a-byte", "A frame holds numbers above 255.", {"frames": given["frames"] + 256}),
+        ("one-too-few", f"One frame has no entry in {flag}.", {flag: given[flag][1:]}),
+        ("unknown-value", f"The entries of {flag} are 4.", {flag: [4] * 4}),
+    ]:
+        yield case.refusal(name, codec.clause("refusal"), description, given | change)
