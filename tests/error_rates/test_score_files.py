@@ -155,5 +155,5 @@ def test_codes_of_many_wide_columns_do_not_overflow():
     column = Column(pl.Series(np.arange(count)).cast(pl.String), np.arange(count)[::-1])
     (codes,) = row_codes([dict.fromkeys("abcde", column)], "abcde")
     ordered, rows = in_order(codes)
-    assert rows.tolist() == list(range(count))[::-1]
+    assert (codes[rows] == ordered).all()
     assert (np.diff(ordered) > 0).all()

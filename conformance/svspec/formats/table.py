@@ -1,5 +1,6 @@
 """A user's table in memory: columns as text, labels or numbers, and errors that name the line."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -31,7 +32,7 @@ class Column:
     def renamed(self, values: pl.Series) -> "Column":
         """Replace each value by its counterpart in ``values``, merging those that become equal."""
         column = Column(values, self.codes)
-        if values.n_unique() == len(values):
+        if np.diff(np.sort(values.hash().to_numpy())).all():
             return column
         (codes,), distinct = shared_codes([column])
         return Column(distinct, codes)
@@ -83,8 +84,10 @@ class Table:
         """Return a column of ids with one code for each distinct id. Refuse an empty cell."""
         column = self.columns[name]
         self.refuse(column.is_in([""]), name, "is empty")
-        # macOS spells an accent in a file name as a character of its own.
-        return column.renamed(column.values.str.strip_chars().str.normalize("NFC"))
+        values = column.values.str.strip_chars()
+        if not values.str.len_bytes().equals(values.str.len_chars()):
+            values = values.str.normalize("NFC")  # macOS stores an accent as its own character
+        return column.renamed(values)
 
     def numbers(self, name: str, *, unit: str = "", optional: bool = False) -> Reals:
         """Return a column of numbers, each of which may have a decimal comma and end in ``unit``.
@@ -124,10 +127,20 @@ class Table:
 
 def shared_codes(columns: Sequence[Column]) -> tuple[list[Integers], pl.Series]:
     """Return codes that are equal where the columns' values are, and the values they stand for."""
-    distinct = pl.concat([column.values for column in columns]).unique(maintain_order=True)
-    kind = pl.Enum(distinct)
-    codes = [column.values.cast(kind).to_physical().to_numpy()[column.codes] for column in columns]
-    return codes, distinct
+    values = pl.concat([column.values for column in columns], rechunk=True)
+    # Sorting hashes is far quicker than comparing millions of texts. A collision takes a new seed.
+    for seed in itertools.count():
+        hashes, numbers = np.unique(values.hash(seed).to_numpy(), return_inverse=True)
+        examples = np.empty(len(hashes), dtype=np.uint32)
+        examples[numbers] = np.arange(len(values))
+        if values.gather(examples[numbers]).equals(values):
+            break
+    starts = np.cumsum([len(column.values) for column in columns])
+    parts = np.split(numbers.astype(np.uint32), starts[:-1])
+    codes: list[Integers] = [
+        part[column.codes] for part, column in zip(parts, columns, strict=True)
+    ]
+    return codes, values.gather(examples)
 
 
 def quoted(text: str) -> str:

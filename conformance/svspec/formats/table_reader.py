@@ -178,10 +178,11 @@ def _as_column(series: pl.Series) -> Column:
         return Column(series.fill_null(""), np.arange(len(series), dtype=np.uint32))
     if series.null_count() == len(series):
         return Column(pl.Series([""]), np.zeros(len(series), dtype=np.uint8))
-    values = series.dtype.categories.to_series()
-    if series.has_nulls():
-        values = pl.concat([values, pl.Series([""])])
-    return Column(values, series.to_physical().fill_null(len(values) - 1).to_numpy())
+    numbers = series.to_physical()
+    codes = numbers.fill_null(numbers.to_frame().max().item() + 1).to_numpy()
+    example_rows = np.zeros(int(codes.max()) + 1, dtype=np.uint32)
+    example_rows[codes] = np.arange(len(codes), dtype=np.uint32)
+    return Column(series.gather(example_rows).cast(pl.String).fill_null(""), codes)
 
 
 def _as_table(path: Path, frame: pl.DataFrame, shape: _Shape) -> Table:
