@@ -20,6 +20,7 @@ _SIGNATURE = re.compile(rb"(RIFF|RIFX|RF64)....WAVE|fLaC|NIST_1A", re.DOTALL)
 _SUFFIXES = {".wav", ".flac", ".sph"}
 #: What SoX, arecord and FFmpeg put for the size of the data when they write to a pipe.
 _UNKNOWN_SIZES = (range(0x7FFF_0000, 0x8000_0001), range(0xFFFF_FFFF, 2**32))
+_UNKNOWN_LENGTH = 2**63 - 1
 #: Floating-point audio may overshoot full scale, but by this much it is on some other scale.
 _LARGEST_OVERSHOOT = 16
 
@@ -77,6 +78,8 @@ def _decode(content: bytes, channel: int | None) -> tuple[Reals, int]:
         if not LOWEST_RATE <= sound.samplerate <= HIGHEST_RATE:
             limits = f"{LOWEST_RATE} to {HIGHEST_RATE} Hz"
             raise ValueError(f"its sample rate of {sound.samplerate} Hz is outside {limits}")
+        if sound.frames == _UNKNOWN_LENGTH:
+            raise ValueError("its header gives no length, as when written to a pipe; re-encode it")
         samples = _one_channel(sound, channel)
         count = re.search(rb"^sample_count -i +(\d+)", header, re.MULTILINE)
         promised = int(count[1]) if count else sound.frames

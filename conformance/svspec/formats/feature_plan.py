@@ -59,8 +59,9 @@ def plan_features(
     ]
     originals = {source.resolve() for source in sources}
     for job in jobs:
-        if job.target.resolve() in originals:
-            raise InputError(f"{job.target} is an input, and would be overwritten")
+        target = job.target
+        if target.exists() and (target.resolve() in originals or looks_like_audio(target)):
+            raise InputError(f"{target} is an input or other audio, and would be overwritten")
         if layout == "ark" and (" " in job.key or not job.key.isprintable()):
             raise InputError(
                 f"{job.source}: a Kaldi key cannot hold spaces or control characters; "

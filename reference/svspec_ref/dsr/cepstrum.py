@@ -27,15 +27,15 @@ ES_201_108 = Analysis(0.97, 0.54 - 0.46 * np.cos(2 * np.pi * _n / 199), 1, np.ex
 
 
 def mel_filter_bank() -> Reals:
-    """Return M_k(i), shape (23, 129): triangles that are neither normalized nor 0 at their ends."""
+    """Return M_k(i), shape (129, 23): triangles that are neither normalized nor 0 at their ends."""
     edges = mel_spaced_bins(64, DFT_LENGTH)
-    bank = np.zeros((BANDS, DFT_LENGTH // 2 + 1))
+    bank = np.zeros((DFT_LENGTH // 2 + 1, BANDS))
     for k in range(BANDS):
         low, centre, high = edges[k : k + 3]
         for i in range(low, centre + 1):
-            bank[k, i] = (i - low + 1) / (centre - low + 1)
+            bank[i, k] = (i - low + 1) / (centre - low + 1)
         for i in range(centre + 1, high + 1):
-            bank[k, i] = 1 - (i - centre) / (high - centre + 1)
+            bank[i, k] = 1 - (i - centre) / (high - centre + 1)
     return bank
 
 
@@ -54,6 +54,7 @@ def mel_cepstrum(frames: Reals, analysis: Analysis) -> Frames:
     current, previous = frames[:, 1:], frames[:, :-1]
     log_energy = np.log(np.maximum(np.vecdot(current, current), ENERGY_FLOOR))
     emphasized = current - analysis.pre_emphasis * previous
-    spectrum = magnitude_spectrum(emphasized, analysis.window) ** analysis.exponent
-    log_bands = np.log(np.maximum(spectrum @ FILTER_BANK.T, analysis.band_floor))
+    spectrum = magnitude_spectrum(emphasized, analysis.window)
+    spectrum **= analysis.exponent
+    log_bands = np.log(np.maximum(spectrum @ FILTER_BANK, analysis.band_floor))
     return np.column_stack([log_bands @ COSINES, log_energy])

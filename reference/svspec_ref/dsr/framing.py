@@ -12,6 +12,7 @@ SAMPLE_RATE = 8000
 SHIFT = 80  #: samples from one frame to the next, which is also a block: 10 ms
 LENGTH = 200  #: samples in a frame: 25 ms
 DFT_LENGTH = 256
+RUN = 192  #: frames handled together, which affects only the speed
 
 
 def require_samples(samples: Reals, least: int) -> None:
@@ -31,13 +32,21 @@ def frames_of(signal: Reals, lead: int = 0, length: int = LENGTH) -> Reals:
     return sliding_window_view(padded, length)[::SHIFT]
 
 
-def in_runs(function: Callable[[Reals], Reals], rows: Reals, size: int = 128) -> Reals:
-    """Apply a row-by-row ``function`` a few rows at a time, so that its work stays in the cache."""
-    first = function(rows[:size])
-    result = np.empty((len(rows), *first.shape[1:]))
-    result[:size] = first
-    for start in range(size, len(rows), size):
-        result[start : start + size] = function(rows[start : start + size])
+def for_each_frame(
+    function: Callable[[Reals], Reals], signal: Reals, lead: int, length: int = LENGTH
+) -> Reals:
+    """Return ``function(frames_of(signal, lead, length))`` for a row-by-row ``function``.
+
+    It gets a few frames at a time, so that its work stays in the cache.
+    """
+    # Only frame 0 reaches before the signal, so only the first run needs a padded copy.
+    first = function(frames_of(signal[: (RUN - 1) * SHIFT + length - lead], lead, length))
+    result = np.empty(((lead + len(signal) - length) // SHIFT + 1, first.shape[1]))
+    result[:RUN] = first
+    if len(result) > RUN:
+        rest = frames_of(signal[RUN * SHIFT - lead :], 0, length)
+        for start in range(0, len(rest), RUN):
+            result[RUN + start : 2 * RUN + start] = function(rest[start : start + RUN])
     return result
 
 
@@ -63,5 +72,6 @@ def remove_offset(signal: Reals, pole: float) -> Reals:
     for n in range(len(signal)):
         last_out = signal[n] - last_in + pole * last_out
         last_in = signal[n]
-        output[n] = last_out
+        # Silence would decay into subnormal numbers, which many processors handle very slowly.
+        output[n] = last_out if abs(last_out) > 1e-100 else 0.0
     return output

@@ -4,6 +4,7 @@ Samples are on the 16-bit scale, not ±1, because several thresholds are absolut
 features is c1 … c12, c0, lnE. Nothing carries over from one call to the next.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from numpy.typing import ArrayLike
 from svspec_ref.arrays import Flags, Frames, Reals
 from svspec_ref.dsr.cepstrum import ES_201_108, ES_202_050, mel_cepstrum
 from svspec_ref.dsr.equalizer import blind_equalization
-from svspec_ref.dsr.framing import LENGTH, SHIFT, frames_of, in_runs, remove_offset, require_samples
+from svspec_ref.dsr.framing import LENGTH, SHIFT, for_each_frame, remove_offset, require_samples
 from svspec_ref.dsr.noise_reduction import first_stage, second_stage
 from svspec_ref.dsr.speech_flag import speech_flags
 from svspec_ref.dsr.waveform import process_waveform
@@ -48,7 +49,7 @@ def es202050(samples: ArrayLike, *, equalize: bool = True) -> Utterance:
     first = first_stage(blocks[silent:].ravel())
     speech, cleaned = speech_flags(first.evidence), second_stage(first)
     del first  # as long as the audio
-    features = in_runs(_processed_cepstrum, frames_of(cleaned, lead=1, length=1 + LENGTH))
+    features = for_each_frame(_processed_cepstrum, cleaned, lead=1, length=1 + LENGTH)
     if equalize:
         features = blind_equalization(features)
     return Utterance(np.pad(features, [(silent, 0), (0, 0)]), np.pad(speech, (silent, 0)))
@@ -62,8 +63,8 @@ def es201108(samples: ArrayLike) -> Frames:
     """
     signal = np.ascontiguousarray(samples, dtype=np.float64)
     require_samples(signal, LENGTH)
-    frames = frames_of(remove_offset(signal, pole=0.999), lead=1, length=1 + LENGTH)
-    return in_runs(lambda run: mel_cepstrum(run, ES_201_108), frames)
+    cepstrum = partial(mel_cepstrum, analysis=ES_201_108)
+    return for_each_frame(cepstrum, remove_offset(signal, pole=0.999), lead=1, length=1 + LENGTH)
 
 
 def _processed_cepstrum(frames: Reals) -> Frames:

@@ -8,15 +8,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svspec_ref.arrays import Reals, require
+from svspec_ref.arrays import Reals, blocks, require
 from svspec_ref.compiled import compiled
 from svspec_ref.dsr import wiener_gain
 from svspec_ref.dsr.framing import (
     LENGTH,
     SAMPLE_RATE,
     SHIFT,
-    frames_of,
-    in_runs,
+    for_each_frame,
     magnitude_spectrum,
     mel_spaced_bins,
     remove_offset,
@@ -33,15 +32,15 @@ def hann(length: int) -> Reals:
 
 
 def band_weights() -> Reals:
-    """Return U_k(i), shape (25, 65): triangles on mel-spaced bins, each adding up to 1."""
+    """Return U_k(i), shape (65, 25): triangles on mel-spaced bins, each adding up to 1."""
     centres = mel_spaced_bins(0, 128)
-    triangles = np.array([np.interp(range(65), centres, peak) for peak in np.eye(25)])
-    return np.asarray(triangles / triangles.sum(axis=1, keepdims=True))
+    triangles = np.column_stack([np.interp(range(65), centres, peak) for peak in np.eye(25)])
+    return np.asarray(triangles / triangles.sum(axis=0))
 
 
 def band_responses() -> Reals:
     """Return each band's windowed impulse response, shape (25, 17): the mel-warped inverse DCT."""
-    centroids = 62.5 * band_weights() @ np.arange(65)
+    centroids = 62.5 * np.arange(65) @ band_weights()
     hertz = np.array([0, *centroids[1:-1], 4000])
     padded = np.pad(hertz, 1, mode="edge")
     widths = (padded[2:] - padded[:-2]) / SAMPLE_RATE
@@ -65,14 +64,14 @@ def first_stage(samples: Reals) -> FirstStage:
     """Filter B whole blocks of 80 samples, giving B − 2."""
     require_samples(samples, 3 * SHIFT)
     require(len(samples) % SHIFT == 0, "the samples must fill whole blocks of 80")
-    blocks = samples.reshape(-1, SHIFT)[:-2]
-    speech, long_run = wiener_gain.detect_energy(np.vecdot(blocks, blocks))
+    steps = samples.reshape(-1, SHIFT)[:-2]
+    speech, long_run = wiener_gain.detect_energy(np.vecdot(steps, steps))
     gains, clean_sums = wiener_gain.first_stage_gains(power_spectra(samples), speech)
-    band_gains = gains @ BAND_WEIGHTS.T
+    band_gains = gains @ BAND_WEIGHTS
     evidence = Evidence(
         gain_sums=band_gains.sum(axis=1),
         low_gains=band_gains[:, 1:4].mean(axis=1),
-        gain_variances=in_runs(lambda run: run[:, :64].var(axis=1), gains),
+        gain_variances=np.concatenate([run[:, :64].var(axis=1) for run in blocks(gains)]),
         long_run=long_run,
     )
     del gains  # as large as the audio
@@ -84,9 +83,9 @@ def second_stage(first: FirstStage) -> Reals:
     """Filter the first stage's B − 2 blocks, giving B − 4, and remove DC."""
     require(len(first.samples) >= 3 * SHIFT, "two stages need at least five blocks")
     gains, noise_sums = wiener_gain.second_stage_gains(power_spectra(first.samples))
-    gains = gains @ BAND_WEIGHTS.T
+    gains = gains @ BAND_WEIGHTS
     factors = wiener_gain.gain_factors(first.clean_sums, noise_sums)[:, None]
-    taps = (factors * gains + 1 - factors) @ BAND_RESPONSES
+    taps = (factors * gains + (1 - factors)) @ BAND_RESPONSES
     return remove_offset(filter_blocks(first.samples, taps), pole=1023 / 1024)
 
 
@@ -97,18 +96,17 @@ def power_spectra(samples: Reals) -> Reals:
         power = magnitude_spectrum(frames, WINDOW) ** 2
         return np.column_stack([(power[:, 0:128:2] + power[:, 1:128:2]) / 2, power[:, 128]])
 
-    return in_runs(halved, frames_of(samples, lead=20))
+    return for_each_frame(halved, samples, lead=20)
 
 
 @compiled
 def filter_blocks(samples: Reals, taps: Reals) -> Reals:
     """Return Σ_m h(m)·u(n − m), where each block of 80 has its own row of ``taps``."""
-    output = np.empty(SHIFT * len(taps))
+    output = np.zeros(SHIFT * len(taps))
     for block in range(len(taps)):
-        for n in range(SHIFT * block, SHIFT * (block + 1)):
-            total = 0.0
-            for m in range(-REACH, REACH + 1):
-                if n >= m:
-                    total += taps[block, m + REACH] * samples[n - m]
-            output[n] = total
+        for m in range(-REACH, REACH + 1):
+            start, end = max(SHIFT * block, m), SHIFT * (block + 1)  # u is 0 before sample 0
+            tap, source, target = taps[block, m + REACH], samples[start - m :], output[start:end]
+            for n in range(len(target)):
+                target[n] += tap * source[n]
     return output

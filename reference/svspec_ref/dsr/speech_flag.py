@@ -28,9 +28,9 @@ def speech_flags(evidence: Evidence) -> Flags:
     low_band = 0.75 * evidence.low_gains + 0.25 * np.append(0, evidence.low_gains[:-1])
     spread = evidence.gain_variances
     fired = (
-        (whole_band > 1.65 * background(whole_band, whole_band[0], calm(whole_band), 0.75, 0.5))
-        | (low_band > 3.25 * background(low_band, 0.0, START_UP, 0.75, 0.5))
-        | (spread > 1.65 * background(spread, 0.0, START_UP, 0.85, 0.25))
+        (whole_band > 1.65 * background(whole_band, calm(whole_band), 0.75, 0.5))
+        | (low_band > 3.25 * background(low_band, START_UP, 0.75, 0.5))
+        | (spread > 1.65 * background(spread, START_UP, 0.85, 0.25))
         | evidence.long_run
     )
     return hold(fired[4:])  # frame f goes with step f + 5
@@ -47,9 +47,9 @@ def calm(values: Reals) -> int:
 
 
 @compiled
-def background(values: Reals, level: float, start_up: int, near: float, far: float) -> Reals:
+def background(values: Reals, start_up: int, near: float, far: float) -> Reals:
     """Follow a detector's level: quickly when a value is near it, and slowly when far below."""
-    levels = np.empty(len(values))
+    levels, level = np.empty(len(values)), 0.0
     for t in range(1, len(values) + 1):
         value = values[t - 1]
         if t <= start_up:

@@ -19,8 +19,8 @@ def process_waveform(frames: Reals) -> Reals:
     contours = energy_contour(frames)
     raised = _raised_samples(contours)
     raised[~contours.any(axis=1)] = False  # a contour of zeros has no peaks
-    weight = np.where(raised, 0.6, 0.4)
-    gain = weight + np.column_stack([weight[:, 1:], weight[:, -1]])
+    weight = 0.4 + 0.2 * np.column_stack([raised, raised[:, -1]])
+    gain = weight[:, :-1] + weight[:, 1:]
     gain[np.vecdot(frames, frames) < LEAST_ENERGY] = 1
     return np.asarray(gain * frames)
 
@@ -32,17 +32,17 @@ def energy_contour(frames: Reals) -> Reals:
     Beyond either end of a frame, its end value repeats.
     """
     contour = np.empty((len(frames), LENGTH))
-    rounded = np.empty(LENGTH)
-    last = LENGTH - 1
+    rounded = np.empty(4 + LENGTH + 4)  # K(−4 … 203)
     for f in range(len(frames)):
         s = frames[f]
         for n in range(LENGTH):
-            teager = abs(s[n] * s[n] - s[max(n - 1, 0)] * s[min(n + 1, last)])
-            rounded[n] = np.floor(teager / 4 + 0.5)
-        # The sum slides along, which is exact because its terms are whole numbers.
-        total = 5 * rounded[0] + rounded[1] + rounded[2] + rounded[3]
+            teager = abs(s[n] * s[n] - s[max(n - 1, 0)] * s[min(n + 1, LENGTH - 1)])
+            rounded[4 + n] = np.floor(teager / 4 + 0.5)
+        rounded[:4], rounded[-4:] = rounded[4], rounded[-5]
         for n in range(LENGTH):
-            total += rounded[min(n + 4, last)] - rounded[max(n - 5, 0)]
+            total = 0.0
+            for j in range(9):
+                total += rounded[n + j]
             contour[f, n] = total
     return contour
 

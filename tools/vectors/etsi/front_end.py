@@ -9,6 +9,7 @@ from svspec_ref.dsr.front_end import es201108, es202050
 from tools.vectors.authoring import Cases
 from tools.vectors.etsi import recorded as known
 from tools.vectors.etsi.recorded import ADVANCED_PROGRAM, PLAIN_PROGRAM, inexact, recorded
+from tools.vectors.etsi.scenes import detector_probes, scene, swelling_noise
 
 advanced, plain = Cases("es202050_features"), Cases("es201108_features")
 
@@ -83,13 +84,6 @@ def burst():
     )
 
 
-def scene(*stretches):
-    """Return noise in stretches of (blocks, peak amplitude), as whole numbers."""
-    blocks, peaks = zip(*stretches, strict=True)
-    envelope = np.repeat(peaks, 80 * np.array(blocks))
-    return np.round(noise(len(envelope), seed=3) * envelope / 100)
-
-
 def scenes():
     ramp = [(2, 60 * 1.07**step) for step in range(16)]
     for name, description, samples in [
@@ -106,6 +100,8 @@ def scenes():
             "Levels about the absolute thresholds of the detectors, the waveform and the LMS step.",
             scene((14, 2), (8, 5), (6, 1), (8, 9), (6, 22), (7, 29), (6, 3), (6, 14), (8, 1)),
         ),
+        ("detector-probes", "Blocks just either side of the energy thresholds.", detector_probes()),
+        ("swelling-noise", "Noise that swells, but never enough to be speech.", swelling_noise()),
         (
             "early-speech",
             "Loud from the fourth block, while every estimate is still starting up.",

@@ -4,17 +4,20 @@ import numpy as np
 
 from svspec.spec.etsi.noise_reduction import WAVEFORM
 from svspec.spec.etsi.signals import noise
+from svspec_ref.dsr.speech_flag import background, calm
 from tools.vectors.authoring import Cases
-from tools.vectors.etsi.front_end import scene
 from tools.vectors.etsi.recorded import ADVANCED_PROGRAM, inexact, recorded
+from tools.vectors.etsi.scenes import scene
 
 first, both, flag = Cases("wiener_first_stage"), Cases("noise_reduction"), Cases("speech_flag")
+factor = Cases("gain_factorization")
 
 FLAG = "es202050.speech-flag"
 
 
 def cases():
     yield from wiener_stages()
+    yield from factors()
     yield from timers()
     yield from detectors()
     for name, description, given in [
@@ -50,6 +53,46 @@ def wiener_stages():
             yield maker.refusal(name, "front-end.refusal", description, {"samples": noise(length)})
 
 
+def factors():
+    clause = "es202050.second-stage"
+
+    def at(snr, clean=1000.0):
+        """Return arguments that give s = ``snr`` at each step."""
+        noise_sums = clean / 10 ** (np.array(snr) / 20)
+        return {"clean_sums": np.full(len(snr) + 2, clean), "noise_sums": noise_sums}
+
+    leap = [0] * 10 + [20] * 4 + [0] * 6
+    yield factor(
+        "leap",
+        clause,
+        "s leaps from 0 to 20 and back, so α falls by 0.3 a step and climbs by 0.15.",
+        at(leap),
+        {"factors": [0.8] * 10 + [0.5, 0.2, 0.1, 0.1, 0.25, 0.4, 0.55, 0.7, 0.8, 0.8]},
+    )
+    for name, clean, last in ("at-100", 100.0, 0.8), ("above-100", 100.5, 0.5):
+        description = f"α moves only if E is above 100, and it is {clean}."
+        yield factor(
+            name, clause, description, at(leap[:11], clean), {"factors": [0.8] * 10 + [last]}
+        )
+
+    # Rises above ℓ. Those just either side of 3.5 show any error in it.
+    probes = [3.51 / 0.99, 3.49 / 0.99]
+    rises = [-40, 20, 9, -3, 5, 30, -6, 4, 18, 8, *probes, 9.9, 10.1, *probes, -9, -9, *probes]
+    level, snr = 0, []
+    for t, rise in enumerate(rises, start=1):
+        snr.append(level + rise)
+        rise = max(rise, -100 / 3 - level)
+        level += rise * (1 / t if t < 10 else 0 if rise >= 10 else 0.05 if rise < 0 else 0.01)
+    yield factor("probes", clause, "s starts under its floor, then nears each threshold.", at(snr))
+    given = factor.drawn("drawn")
+    yield factor("drawn", clause, "Sums that change at every step.", given)
+    for name, description, change in [
+        ("no-look-ahead", "E is no longer than the noise.", {"clean_sums": np.ones(3)}),
+        ("no-noise", "A noise sum is 0.", {"noise_sums": [1, 0, 1]}),
+    ]:
+        yield factor.refusal(name, "front-end.refusal", description, at([0] * 3) | change)
+
+
 def steady(steps):
     """Return measures at which no detector fires."""
     values = {"gain_sums": 3, "low_gains": 0.1, "gain_variances": 0.01, "long_run": 0}
@@ -83,26 +126,52 @@ def timers():
         yield flag(name, clause, description, given, {"speech": marked(frames, speech)})
 
 
+#: Each detector's measure, the usual size of its value v, and its a, b and c.
+DETECTORS = [
+    ("gain_sums", 6, 0.75, 0.5, 1.65),
+    ("low_gains", 0.1, 0.75, 0.5, 3.25),
+    ("gain_variances", 0.01, 0.85, 0.25, 1.65),
+]
+
+
 def detectors():
     """One detector at a time. Runs of exactly three keep the long timer from hiding the rest."""
-    for name, base, threshold in [
-        ("gain_sums", 6, 1.65),
-        ("low_gains", 0.1, 3.25),
-        ("gain_variances", 0.01, 1.65),
-    ]:
-        for number in range(1, 4):
-            case = f"{name.replace('_', '-')}-{number}"
-            values = base * probes(flag.draw(case), threshold)
-            values = np.sqrt(values + 3) if name == "gain_sums" else values
-            given = steady(len(values)) | {name: values.round(5)}
-            yield flag(case, FLAG, f"{name} drifts, with short rises near its threshold.", given)
+    gentle = [0.7, 0.8] * 6
+    for measure, size, *constants in DETECTORS:
+        start_ups = {"late-peak": [*gentle, 0.7, 1.3, 1.6], "early-peak": [1.4, *gentle, 0.7, 0.7]}
+        if measure == "gain_sums":  # v/A at step 8 is 2.48 and 2.52
+            start_ups["small-leap"] = [1] * 7 + [5.4] + [3.5] * 7
+            start_ups["large-leap"] = [1] * 6 + [1.4, 5.77] + [1.2] * 7
+        for name, start_up in start_ups.items():
+            case = f"{measure.replace('_', '-')}-{name}"
+            values = size * probes(flag.draw(case), measure, start_up, *constants)
+            values = np.sqrt(values + 3) if measure == "gain_sums" else values
+            given = steady(len(values)) | {measure: values.round(7)}
+            yield flag(case, FLAG, f"{measure} drifts, with rises to its very threshold.", given)
 
 
-def probes(draw, threshold):
-    """Return a start-up, then stretches of a drifting level that each end in a rise."""
-    values, level = list(draw.reals(14, 0.6, 1)), 1.0
-    for _ in range(24):
-        level = np.clip(level * draw.real(0.6, 1.5), 0.5, 1.5)
-        values += [*(level * draw.reals(5, 0.15, 1.1)), *(level * draw.reals(4, 0.9, 1.1))]
-        values += [level * threshold * draw.real(0.85, 1.25)] * 3
+def probes(draw, measure, start_up, near, far, threshold):
+    """Return a start-up, then drifting stretches that end 0.1% over or under the threshold."""
+    values = list(start_up)
+    learning = calm(np.array(values, float)) if measure == "gain_sums" else 14
+
+    def level():
+        seen = np.array(values, float)
+        if measure == "low_gains":
+            seen = 0.75 * seen + 0.25 * np.append(0, seen[:-1])
+        return background(seen, learning, near, far)[-1]
+
+    for side in [1.001, 0.999] * 4:
+        for share in [
+            *draw.reals(4, 0.1, 1.45),
+            1.02 * far,
+            0.98 * far,
+            1.02 * near,
+            0.98 * near,
+            1,
+        ]:
+            values.append(share * level())
+        wanted = side * threshold * level()
+        for _ in range(3):
+            values.append((wanted - 0.25 * values[-1]) / 0.75 if measure == "low_gains" else wanted)
     return np.array(values)

@@ -10,7 +10,7 @@ from svspec.spec.etsi.frame_stages import (
     es202050_cepstrum,
     waveform_processing,
 )
-from svspec.spec.etsi.noise_reduction import speech_flag, wiener_first_stage
+from svspec.spec.etsi.noise_reduction import gain_factorization, speech_flag, wiener_first_stage
 from svspec.spec.fields import Array
 from svspec_ref.dsr.framing import remove_offset
 from svspec_ref.dsr.noise_reduction import first_stage, second_stage
@@ -34,6 +34,12 @@ def no_gain_factorization(samples: Array) -> Array:
     """The second stage acting as strongly on speech as on noise."""
     first = first_stage(samples)
     return second_stage(replace(first, clean_sums=np.zeros_like(first.clean_sums)))
+
+
+@fault("gain_factorization", "es202050.second-stage")
+def clean_energy_from_the_past(clean_sums: Array, noise_sums: Array) -> Array:
+    """E taken from steps t − 2 … t, where the first stage runs two steps ahead."""
+    return gain_factorization(np.pad(clean_sums, (2, 0))[:-2], noise_sums)
 
 
 @fault("speech_flag", "es202050.speech-flag")

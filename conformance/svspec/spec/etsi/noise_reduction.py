@@ -14,6 +14,7 @@ from svspec.spec.topic import Topic
 from svspec_ref.arrays import require
 from svspec_ref.dsr.noise_reduction import first_stage, second_stage
 from svspec_ref.dsr.speech_flag import Evidence, speech_flags
+from svspec_ref.dsr.wiener_gain import gain_factors
 
 topic = Topic("etsi")
 
@@ -100,15 +101,40 @@ def noise_reduction(samples: Array) -> Array:
     In place of its parts 2 and 3, with V = N²: if t ≤ 10, V += (Q − V)/t; otherwise
     V ·= 0.9 + 0.1·Q/(Q + V)·(1 + 1/(1 + 0.1·Q/V)). Then N = max(√V, ε).
 
-    After its part 5, with ℓ starting at 0, α starting at 0.8, and E from the first stage:
-    s = (20/3)·log10 max(E_t·E_(t+1)·E_(t+2)/(Σ_i N(i))³, 1e-5). If t < 10, ℓ += (s − ℓ)/t; else if
-    s − ℓ < 10, ℓ += ρ·(s − ℓ) with ρ = 0.05 if s < ℓ and 0.01 if not. Only if E_(t+2) > 100, α
-    becomes min(α + 0.15, 0.8) if s < ℓ + 3.5 and max(α − 0.3, 0.1) if not. G becomes α·G + 1 − α.
+    After its part 5, G becomes α·G + 1 − α, with α from `gain_factorization`.
 
     From its output y, z(n) = y(n) − y(n − 1) + (1023/1024)·z(n − 1), starting from rest.
     Fewer than 5 blocks, or part of one, are refused.
     """
     return second_stage(first_stage(samples))
+
+
+def some_sums(draw: Draw) -> Values:
+    """Draw the arguments of ``gain_factorization``."""
+    steps = draw.integer(15, 40)
+    return {"clean_sums": draw.reals(steps + 2, 50, 400), "noise_sums": draw.reals(steps, 20, 200)}
+
+
+@topic.operation(
+    [
+        reals("clean_sums", "S", "E_t of the first stage, for t = 1 … T + 2"),
+        reals("noise_sums", "T", "Σ_i N(i) of the second stage after each step, above 0"),
+    ],
+    [reals("factors", "T", "α after each step", within(1e-9, 1e-5))],
+    inputs=some_sums,
+    required=False,
+)
+def gain_factorization(clean_sums: Array, noise_sums: Array) -> Array:
+    """Give α, the share of the second Wiener stage's filter that ES 202 050 applies.
+
+    Start with ℓ = 0 and α = 0.8. At step t = 1 … T,
+    s = (20/3)·log10 max(E_t·E_(t+1)·E_(t+2)/(Σ_i N(i))³, 1e-5). If t < 10, ℓ += (s − ℓ)/t; else if
+    s − ℓ < 10, ℓ += ρ·(s − ℓ) with ρ = 0.05 if s < ℓ and 0.01 if not. Only if E_(t+2) > 100, α
+    becomes min(α + 0.15, 0.8) if s < ℓ + 3.5 and max(α − 0.3, 0.1) if not.
+    """
+    require(len(clean_sums) == len(noise_sums) + 2, "the first stage must be two steps ahead")
+    require((noise_sums > 0).all(), "a noise sum is not positive")
+    return gain_factors(clean_sums, noise_sums)
 
 
 def some_evidence(draw: Draw) -> Values:
@@ -135,8 +161,8 @@ def speech_flag(
         low band    v = 0.75·low_gain + 0.25·(the one before, or 0)    a = 0.75, b = 0.5,  c = 3.25
         spread      v = gain_variance                                  a = 0.85, b = 0.25, c = 1.65
 
-    The whole band starts differently. Its m starts at the first v. While t < 15,
-    A = 1.1·((t − 1)·A + v)/t, and from the first step with v/A > 2.5 on, m = max(m, v) is skipped.
+    The whole band has one more rule. While t < 15, A = 1.1·((t − 1)·A + v)/t, and from the first
+    step with v/A > 2.5 on, m = max(m, v) is skipped.
 
     r(f) = 1 if a detector fires or long_run is 1 at step f + 5. For j ≥ F, r(j) is r(j − 7), and
     for j < 0 it is 0. Start with long = short = 0 and reload = 23. For f = 0 … F − 1, let n be the

@@ -1,0 +1,116 @@
+import io
+
+import numpy as np
+import pytest
+import soundfile
+
+from svspec.errors import InputError
+from svspec.formats.audio import read_audio
+from svspec.spec.etsi.signals import burst_in_noise
+
+SAMPLES = burst_in_noise()
+
+
+def encoded(samples=SAMPLES, rate=8000, format="WAV", subtype="PCM_16", endian=None):
+    file = io.BytesIO()
+    scaled = samples / 32768 if subtype in ("FLOAT", "DOUBLE") else np.int32(samples * 65536)
+    soundfile.write(file, scaled, rate, subtype, endian, format)
+    return file.getvalue()
+
+
+def sphere(data, count, size=2, order="10", coding="pcm"):
+    header = (
+        f"NIST_1A\n   1024\nchannel_count -i 1\nsample_count -i {count}\nsample_rate -i 8000\n"
+        f"sample_n_bytes -i {size}\nsample_byte_format -s{len(order)} {order}\n"
+        f"sample_coding -s{len(coding)} {coding}\nend_head\n"
+    )
+    return header.encode().ljust(1024) + data
+
+
+@pytest.fixture
+def read(tmp_path):
+    def from_bytes(content, channel=None, name="voice.wav"):
+        (tmp_path / name).write_bytes(content)
+        return read_audio(tmp_path / name, channel)
+
+    return from_bytes
+
+
+FORMS = [("WAV", subtype, None) for subtype in ("PCM_16", "PCM_24", "PCM_32", "FLOAT", "DOUBLE")]
+FORMS += [("WAV", "PCM_16", "BIG"), ("WAVEX", "PCM_24", None), ("RF64", "PCM_16", None)]
+FORMS += [("FLAC", "PCM_16", None), ("FLAC", "PCM_24", None)]
+FORMS += [("NIST", "PCM_16", "BIG"), ("NIST", "PCM_16", "LITTLE")]
+
+
+@pytest.mark.parametrize("form", FORMS, ids=str)
+def test_every_form_gives_the_same_samples_whatever_its_name(read, form):
+    np.testing.assert_array_equal(read(encoded(SAMPLES, 8000, *form), name="voice.raw"), SAMPLES)
+
+
+@pytest.mark.parametrize("form", FORMS, ids=str)
+@pytest.mark.parametrize("kept", [30, 3000, -1])
+def test_every_form_is_refused_when_cut_short(read, form, kept):
+    with pytest.raises(InputError, match=r"voice\.wav: .*truncated"):
+        read(encoded(SAMPLES, 8000, *form)[:kept])
+
+
+def test_sphere_byte_order_mu_law_and_padding(read):
+    assert read(sphere(bytes.fromhex("0001fffe"), 2)).tolist() == [1, -2]
+    assert read(sphere(bytes.fromhex("0001fffe0000"), 2)).tolist() == [1, -2]
+    mu_law = sphere(bytes.fromhex("0080ff7f"), 4, size=1, order="1", coding="ulaw")
+    assert read(mu_law).tolist() == [-32124, 32124, 0, 0]
+
+
+def test_8_bit_audio_is_on_the_16_bit_scale(read):
+    assert read(encoded(np.array([256.0, -32768]), subtype="PCM_U8")).tolist() == [256, -32768]
+
+
+@pytest.mark.parametrize("size", [0xFFFFFFFF, 0x7FFFF000])
+def test_a_wav_file_that_was_written_to_a_pipe(read, size):
+    content, unknown = encoded(), size.to_bytes(4, "little")
+    streamed = content[:4] + unknown + content[8:40] + unknown + content[44:]
+    np.testing.assert_array_equal(read(streamed), SAMPLES)
+
+
+@pytest.mark.parametrize("rate", [6000, 11025, 16000, 44100, 48000])
+def test_resampling_keeps_level_and_timing_and_removes_what_would_alias(read, rate):
+    def tone(hertz, rate):
+        return 10000 * np.sin(2 * np.pi * hertz * np.arange(rate) / rate)
+
+    high = tone(5200, rate) if rate > 8000 else 0
+    got = read(encoded(tone(440, rate) + high, rate))
+    np.testing.assert_allclose(got[100:-100], tone(440, 8000)[100:-100], atol=30)
+
+
+def test_channels_count_from_zero(read):
+    stereo = encoded(np.column_stack([SAMPLES, -SAMPLES]))
+    np.testing.assert_array_equal(read(stereo, 0), SAMPLES)
+    np.testing.assert_array_equal(read(stereo, 1), -SAMPLES)
+    for channel in None, 2, -1:
+        with pytest.raises(InputError, match=r"--channel.* from 0 to 1"):
+            read(stereo, channel)
+
+
+BAD = {
+    "file is empty": b"",
+    "no samples": encoded(np.zeros(0)),
+    "not WAV, FLAC or SPHERE": b"speaker,score\n" * 50,
+    "shorten": sphere(b"ajkg" + bytes(900), 8000, coding="pcm,embedded-shorten-v2.00"),
+    "AIFF is not read": encoded(format="AIFF"),
+    "NaN": encoded(np.array([0, np.nan]), subtype="FLOAT"),
+    "full scale at": encoded(SAMPLES * 32768, subtype="FLOAT"),
+    "sample rate of 8 Hz": encoded(rate=8),
+}
+
+
+@pytest.mark.parametrize("cause", BAD)
+def test_bad_audio_is_refused_by_name_and_cause(read, cause):
+    with pytest.raises(InputError, match=rf"voice\.wav: .*{cause}"):
+        read(BAD[cause])
+
+
+def test_a_flac_file_without_a_length_is_not_called_damaged(read):
+    content = bytearray(encoded(format="FLAC"))
+    content[22:26] = bytes(4)  # a total of 0 samples stands for an unknown one
+    with pytest.raises(InputError, match="gives no length"):
+        read(bytes(content))
