@@ -52,7 +52,16 @@ def _flawed(frames: Integers, lost: Flags) -> Flags:
     unused_bit_set = (types == HIGH_RATE) & (frames[:, 12] & 1 == 1)
     # Silence begins with a SID frame.
     silence_unannounced = np.append((types == UNTRANSMITTED)[1:] & ~lost[1:], False)
-    return np.asarray(forbidden_lag | unused_bit_set | silence_unannounced)
+    return np.asarray(forbidden_lag | unused_bit_set | silence_unannounced | _foreign(frames))
+
+
+def _foreign(frames: Integers) -> Flags:
+    """Mark text and padded samples, whose regular bytes can keep to the rules by accident."""
+    both_rates = frames[:, : LENGTHS[LOW_RATE]]
+    text = ((both_rates >= ord("\t")) & (both_rates <= ord("~"))).all(axis=1)
+    # The low bits of 14-bit samples held in 16, as decoded μ-law is, and of 16 in 24 or 32.
+    paddings = both_rates[:, ::2] & 3, both_rates[:, ::3], both_rates[:, ::4]
+    return np.asarray(text | ~np.all([padding.any(axis=1) for padding in paddings], axis=0))
 
 
 def packed_g7231(stream: Stream) -> bytes:

@@ -24,8 +24,8 @@ def require_coded_speech(frames: Integers, flawed: Flags, flaw: str) -> None:
     flawed = flawed[first] | (np.count_nonzero(changes, axis=1) < 3)
 
     count, total = len(flawed), np.concatenate([[0], np.cumsum(flawed)])
-    four_deviations_below_chance = count / 2 - 2 * np.sqrt(count)
-    if total[-1] > np.clip(four_deviations_below_chance, 0, count / 3):
+    four_deviations_below_chance = count / 2 - 2 * count**0.5
+    if total[-1] > max(0, min(four_deviations_below_chance, count / 3)):
         raise InputError(f"{total[-1]} of its {count} different speech frames {flaw}")
     stretches = total[STRETCH:] - total[:-STRETCH]
     if (crowded := np.flatnonzero(stretches > FLAWS_IN_A_STRETCH)).size:

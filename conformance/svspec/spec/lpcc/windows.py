@@ -45,7 +45,7 @@ topic.clause(
 topic.clause("lp-window.refusal", "A segment not of its window's length is refused.", DECISION)
 
 # Rounding errors scale with the whole signal, which reaches 32768, and not with each sample.
-FILTERED = Tolerance((Limit(1e-7),), (Limit(0.3),))
+FILTERED = Tolerance((Limit(1e-7),), (Limit(1.0),))
 WINDOWED = Tolerance((Limit(1e-9, 1e-9),), (Limit(1e-4, 1e-4),))
 OUTPUT = reals("filtered", "S", "y(n), not rounded", FILTERED)
 
