@@ -74,7 +74,7 @@ def _find_sources(
     inputs: Sequence[Path], stream_suffixes: Sequence[str]
 ) -> tuple[list[Path], list[Path]]:
     sources: dict[Path, Path] = {}  # by absolute path, so that a file named twice is read once
-    passed_over = []
+    passed_over: list[Path] = []
     for given in inputs:
         if not given.exists():
             raise InputError(f"{given}: no such file or folder")
