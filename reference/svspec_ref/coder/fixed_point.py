@@ -3,11 +3,19 @@
 Qn is an integer that stands for itself divided by 2^n. ``x >> n`` rounds down, also for negative x.
 """
 
+import numpy as np
+
 from svspec_ref.arrays import Integers
 from svspec_ref.compiled import compiled
 
 #: The standards sum doubled products in 32 bits, so a sum of plain products clips at ±2^30.
 ACCUMULATOR = 1 << 30
+
+
+@compiled
+def widened(sample: int) -> int:
+    """Give a 16-bit sample room for arithmetic. In compiled code ``int`` alone would not."""
+    return int(np.int64(sample))
 
 
 @compiled
@@ -38,7 +46,7 @@ def clipping_sum(
     """
     clipped = False
     for i in order:
-        exact = total + int(weights[i]) * int(samples[i])
+        exact = total + widened(weights[i]) * widened(samples[i])
         total = min(max(exact, -ACCUMULATOR), ACCUMULATOR - 1)
         clipped |= total != exact
     return total, clipped
@@ -51,7 +59,7 @@ def repeat_pulses(vector: Integers, lag: int, gain: int) -> None:
     The standards saturate here, but no codeword of either comes near the limit.
     """
     for n in range(lag, len(vector)):
-        vector[n] += (gain * int(vector[n - lag])) >> 15
+        vector[n] += (gain * widened(vector[n - lag])) >> 15
 
 
 @compiled

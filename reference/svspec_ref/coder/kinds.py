@@ -17,7 +17,7 @@ def losses_in_silence_ignored(kinds: Integers) -> Integers:
 
 
 def checked(
-    values: Integers, name: str, shape: tuple[int, ...], low: int, high: int | Integers
+    values: Integers, name: str, shape: tuple[int, ...], low: int | Integers, high: int | Integers
 ) -> Integers:
     """Return ``values`` as compiled steps take them, refusing a wrong shape or range.
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from svspec_ref.arrays import Integers
 from svspec_ref.coder.codec_files import step
-from svspec_ref.coder.fixed_point import clipping_sum, rounded, saturate, wrap
+from svspec_ref.coder.fixed_point import clipping_sum, rounded, saturate, widened, wrap
 from svspec_ref.coder.g7231.fields import FRAME
 
 #: Samples of past excitation that are kept before a frame.
@@ -44,7 +44,7 @@ def normalized(memory: Integers) -> Integers:
         shift += 1
     scaled = np.zeros(len(memory), np.int64)
     for n in range(len(memory)):
-        scaled[n] = (int(memory[n]) << shift) >> 3
+        scaled[n] = (widened(memory[n]) << shift) >> 3
     return scaled
 
 
@@ -58,7 +58,7 @@ def correlation(samples: Integers, first: int, second: int) -> int:
 def continue_period(memory: Integers, lag: int, excitation: Integers) -> None:
     """Repeat the last period through a frame, faded, in both ``memory`` and ``excitation``."""
     for n in range(FRAME):
-        sample = int(memory[PAST - lag + n % lag])
+        sample = widened(memory[PAST - lag + n % lag])
         excitation[n] = memory[PAST + n] = (FADE * sample) >> 15
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from svspec_ref.arrays import Integers
 from svspec_ref.coder.codec_files import step
-from svspec_ref.coder.fixed_point import advance, rounded, saturate
+from svspec_ref.coder.fixed_point import advance, rounded, saturate, widened
 from svspec_ref.coder.g7231.concealment import FADE, PAST, continue_period, make_noise, voiced_lag
 from svspec_ref.coder.g7231.fields import FRAME, SUBFRAME
 from svspec_ref.coder.g7231.subframes import AMPLITUDES, TAPS
@@ -71,4 +71,4 @@ def add_subframe(period: Integers, taps: Integers, pulses: Integers, present: In
         total = 0
         for j in range(5):
             total += taps[j] * period[n + j]
-        present[n] = saturate(saturate(2 * int(pulses[n])) + saturate(rounded(total, 14)))
+        present[n] = saturate(saturate(2 * widened(pulses[n])) + saturate(rounded(total, 14)))

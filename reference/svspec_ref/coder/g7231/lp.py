@@ -7,7 +7,7 @@ from svspec_ref.coder.codec_files import step
 from svspec_ref.coder.fixed_point import rounded, saturate
 from svspec_ref.coder.g7231.lsf import MEAN
 
-COSINE = np.rint(16384 * np.cos(np.pi * np.arange(257) / 256)).astype(np.int64)
+COSINE = np.rint(16384 * np.cos(np.pi * np.arange(513) / 256)).astype(np.int64)
 
 
 @step
@@ -28,8 +28,9 @@ def decode_lp(lsf: Integers) -> Integers:
 
 @step
 def negated_cosine(lsf: int) -> int:
-    """Return −cos in Q15, from 256 straight pieces."""
-    piece, rest = lsf >> 7, lsf & 127
+    """Return −cos in Q15, from 512 straight pieces around the circle."""
+    # A long run of one codeword can push the first LSF just below 0.
+    piece, rest = (lsf >> 7) % 512, lsf & 127
     rise = (COSINE[piece + 1] - COSINE[piece]) * (256 * rest + 128)
     return negated(rounded(32768 * COSINE[piece] + rise, 14))
 

@@ -8,7 +8,14 @@ import numpy as np
 
 from svspec_ref.arrays import Integers
 from svspec_ref.coder.codec_files import read_table, step
-from svspec_ref.coder.fixed_point import ACCUMULATOR, advance, clipping_sum, rounded, saturate
+from svspec_ref.coder.fixed_point import (
+    ACCUMULATOR,
+    advance,
+    clipping_sum,
+    rounded,
+    saturate,
+    widened,
+)
 from svspec_ref.coder.g729.fields import SUBFRAME
 
 #: Samples of past excitation that are kept.
@@ -51,7 +58,7 @@ def build_excitation(
                 excitation[m, s, n] = present[n] = saturate(rounded(total, 14))
 
             for j in range(10):
-                weights[j] = -int(lp[m, s, 10 - j])
+                weights[j] = -widened(lp[m, s, 10 - j])
             if synthesize(present, weights, speech):
                 for n in range(len(memory)):
                     memory[n] >>= 2
@@ -71,11 +78,11 @@ def adaptive_vector(memory: Integers, lag: int, fraction: int) -> None:
     weights, source = INTERPOLATOR[phase], memory[PAST - whole - 9 :]
     peak = 0
     for n in range(SUBFRAME + 19):
-        peak = max(peak, abs(int(source[n])))
+        peak = max(peak, abs(widened(source[n])))
     for n in range(SUBFRAME):
         total = 0
         for i in range(20):
-            total += int(weights[i]) * int(source[n + i])
+            total += widened(weights[i]) * widened(source[n + i])
         if peak >= SAFE_PEAK:
             total, _ = clipping_sum(0, weights, source[n:], OUTWARD)
         memory[PAST + n] = sample = saturate(rounded(total, 15))
@@ -93,13 +100,14 @@ def synthesize(excitation: Integers, weights: Integers, speech: Integers) -> boo
         peak, reach = max(peak, abs(speech[j])), reach + abs(weights[j])
     overflow = False
     for n in range(SUBFRAME):
-        total = start = 4096 * int(excitation[n])
+        total = start = 4096 * widened(excitation[n])
         for j in range(10):
             total += weights[j] * speech[n + j]
         if abs(start) + reach * peak >= ACCUMULATOR:
             total, clipped = clipping_sum(start, weights, speech[n:], NEWEST_FIRST)
             overflow |= clipped
         speech[10 + n] = sample = saturate(rounded(total, 12))
-        overflow |= sample != rounded(total, 12)
+        # The standard scales before it rounds, so anything below −32768 counts, however little.
+        overflow |= total < -32768 * 4096 or rounded(total, 12) > 32767
         peak = max(peak, abs(sample))
     return overflow

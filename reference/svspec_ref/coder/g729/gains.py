@@ -4,7 +4,7 @@ import numpy as np
 
 from svspec_ref.arrays import Integers
 from svspec_ref.coder.codec_files import read_table, step
-from svspec_ref.coder.fixed_point import rounded, saturate
+from svspec_ref.coder.fixed_point import rounded, saturate, widened
 from svspec_ref.coder.g729.fields import GAIN_A, GAIN_B, SUBFRAME
 from svspec_ref.coder.kinds import LOST, SPEECH
 
@@ -64,7 +64,7 @@ def predicted_level(vector: Integers, errors: tuple[int, int, int, int]) -> int:
     """Return 30 − 10·log₁₀(Σc²/40) + the weighted past errors, which is in dB, in Q8."""
     energy = 0
     for n in range(SUBFRAME):
-        energy += int(vector[n]) * int(vector[n])
+        energy += widened(vector[n]) * widened(vector[n])
     # 1042816 is 30 + 10·log₁₀(40·2²⁷) in Q13, as 2·energy is in Q27.
     level = 1024 * (((-DECIBELS_PER_BIT * log2(2 * energy)) >> 15) + 1042816)
     for age in range(4):
