@@ -11,6 +11,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from svspec.errors import InputError
+
 if TYPE_CHECKING:
     from svspec_ref.arrays import Reals
 
@@ -23,16 +25,41 @@ class Encoded:
     made_with: str
 
 
-def _dsr(standard: str, samples: Reals, codebook: Path | None) -> Encoded:
+@dataclass(frozen=True)
+class Settings:
+    """What the user said about how to encode."""
+
+    codebook: Path | None = None
+    encoder: str | None = None
+    #: The output's extension.
+    suffix: str = ""
+
+
+def _dsr(standard: str, samples: Reals, settings: Settings) -> Encoded:
     from svspec.formats.codebooks import read_codebooks
     from svspec.formats.dsr_stream import codebooks_for, encode_dsr
 
+    if settings.encoder is not None:
+        raise InputError("--encoder goes with --codec g729 or g7231")
+    codebook = settings.codebook
     codebooks = codebooks_for(standard, read_codebooks(codebook) if codebook else None)
     return Encoded(encode_dsr(samples, standard, codebooks), codebooks.label)
 
 
-#: Each takes 8 kHz samples and the value of ``--codebook``. ``ValueError`` means unusable audio.
-CODECS: dict[str, Callable[[Reals, Path | None], Encoded]] = {
+def _coder(codec: str, samples: Reals, settings: Settings) -> Encoded:
+    from svspec.experiments.encoders import LIBRARIES, encode
+    from svspec.formats.coder_streams import stream_bytes
+
+    if settings.codebook:
+        raise InputError("--codebook goes with --codec es202050 or es201108")
+    content = stream_bytes(encode(samples, codec, settings.encoder), codec, settings.suffix)
+    return Encoded(content, settings.encoder or LIBRARIES[codec])
+
+
+#: Each takes 8 kHz samples. ``ValueError`` means unusable audio.
+CODECS: dict[str, Callable[[Reals, Settings], Encoded]] = {
     "es202050": partial(_dsr, "es202050"),
     "es201108": partial(_dsr, "es201108"),
+    "g729": partial(_coder, "g729"),
+    "g7231": partial(_coder, "g7231"),
 }

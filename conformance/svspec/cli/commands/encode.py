@@ -8,7 +8,7 @@ import typer
 
 from svspec.cli import options
 from svspec.errors import InputError
-from svspec.experiments.stream_codecs import CODECS
+from svspec.experiments.stream_codecs import CODECS, Settings
 from svspec.text import one_line
 
 
@@ -23,6 +23,7 @@ def command(
     channel: Annotated[
         int | None, typer.Option(help="The channel to read if there are several; the first is 0.")
     ] = None,
+    encoder: options.Encoder = None,
     as_json: options.Json = False,
 ) -> None:
     """Turn audio into the bit-stream that a terminal would send."""
@@ -36,7 +37,7 @@ def command(
     if looks_like_audio(out) or (codebook and out.resolve() == codebook.resolve()):
         raise InputError(f"{out} names audio or the codebook file; give the stream its own name")
     try:
-        encoded = CODECS[codec](read_audio(audio, channel), codebook)
+        encoded = CODECS[codec](read_audio(audio, channel), Settings(codebook, encoder, out.suffix))
     except ValueError as error:
         raise InputError(f"{audio}: {error}") from error
     with replacing(out) as scratch:

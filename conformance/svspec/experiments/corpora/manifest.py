@@ -93,6 +93,8 @@ def _rows_by_speaker(table: Table) -> dict[str, list[_Row]]:
     spellings: dict[str, str] = {}
     for at, file in enumerate(_files(table)):
         name, row = names[at], _Row(file, sexes[at], handsets[at] or CLEAN, roles[at], uses[at])
+        if not name.isprintable():
+            raise table.error(at, f"speaker {name[:80]!r} holds an invisible character")
         # Taken for two people, one speaker could become their own impostor.
         if (other := spellings.setdefault(name.casefold(), name)) != name:
             raise table.error(at, f"speaker {quoted(name)} is spelt {quoted(other)} further up")

@@ -32,4 +32,4 @@ def sixteen_bit(samples: Reals) -> Reals:
     A signal that would not fit in 16 bits is turned down, not clipped.
     """
     gain = _LARGEST / max(float(samples.max()), -float(samples.min()), _LARGEST)
-    return np.rint(gain * samples)
+    return np.asarray(np.rint(gain * samples))
