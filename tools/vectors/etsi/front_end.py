@@ -6,21 +6,25 @@ from svspec.spec.cases import Origin
 from svspec.spec.etsi.signals import ADVANCED, PLAIN, burst_in_noise, buzz, noise
 from svspec.spec.tolerance import Limit, Tolerance
 from svspec_ref.dsr.front_end import es201108, es202050
-from tools.vectors.authoring import Cases
+from tools.vectors.authoring import SNAPSHOT, Cases
 from tools.vectors.etsi import recorded as known
 from tools.vectors.etsi.recorded import ADVANCED_PROGRAM, PLAIN_PROGRAM, inexact, recorded
-from tools.vectors.etsi.scenes import detector_probes, scene, swelling_noise
+from tools.vectors.etsi.scenes import detector_probes, faint_tones, scene, swelling_noise
 
 advanced, plain = Cases("es202050_features"), Cases("es201108_features")
 
 WHOLE = ("es202050.features", "es202050.speech-flag")
 EARLIER = 20 * noise(1040, seed=2) + buzz(1040)
 
+#: Where most frames hold little but the DC filter's tail, float32 moves even the median.
+MOSTLY_WEAK = {"features": Tolerance(ADVANCED.float64, (Limit(2e-2, quantile=0.95), Limit(0.2)))}
+
 
 def cases():
     yield from from_the_programs()
     yield from burst()
     yield from scenes()
+    yield from flags()
     yield from advanced_edges()
     yield from plain_edges()
     yield from refusals()
@@ -102,13 +106,32 @@ def scenes():
         ),
         ("detector-probes", "Blocks just either side of the energy thresholds.", detector_probes()),
         ("swelling-noise", "Noise that swells, but never enough to be speech.", swelling_noise()),
-        (
-            "early-speech",
-            "Loud from the fourth block, while every estimate is still starting up.",
-            scene((3, 20), (3, 3000), (2, 30), (4, 500), (14, 40)),
-        ),
     ]:
         yield advanced(name, WHOLE, description, {"samples": samples, "equalize": 1})
+    yield advanced(
+        "early-speech",
+        WHOLE,
+        "Loud from the fourth block, while every estimate is still starting up.",
+        {"samples": scene((3, 20), (3, 3000), (2, 30), (4, 500), (14, 40)), "equalize": 1},
+        tolerances=MOSTLY_WEAK,
+    )
+
+
+def flags():
+    """A black box shows its detectors only through its flags, so these cases expect no more."""
+
+    def case(name, description, samples):
+        given, speech = {"samples": samples, "equalize": 0}, es202050(samples).speech
+        return advanced(
+            name, "es202050.speech-flag", description, given, {"speech": speech}, SNAPSHOT
+        )
+
+    # In each of these, some constant of a detector decides a flag, yet errors of 0.1% in the
+    # first stage's gains change none.
+    for number in 119, 176, 207, 285, 509, 770, 1607:
+        yield case(f"faint-tones-{number}", "Faint tones in noise.", faint_tones(number))
+    early = scene((16, 9), (3, 99), (70, 9))
+    yield case("long-hold", "An early burst holds the flag for 50 frames, and no more.", early)
 
 
 def advanced_edges():
@@ -141,6 +164,7 @@ def advanced_edges():
         "front-end.silence",
         "After a single sample of 1, the noise estimates and the mel bands lie on their floors.",
         np.concatenate([[1], np.zeros(1119), noise(480)]),
+        tolerances=MOSTLY_WEAK,
     )
     yield case("one-frame", "front-end.extremes", "560 samples give one frame.", noise(560))
     yield case(

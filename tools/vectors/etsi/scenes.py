@@ -4,6 +4,7 @@ from math import isqrt, log2
 
 import numpy as np
 
+from svspec.spec.draw import SeededDraw
 from svspec.spec.etsi.signals import noise
 
 #: How near a probe comes to the energy detector's thresholds. In float32 its level errs by 1e-5.
@@ -51,3 +52,15 @@ def swelling_noise():
     step = np.arange(150)
     swell = 1 + (0.25 + step / 300) * np.sin(step / 2.3) ** 4
     return scene(*[(1, 40 * peak) for peak in swell])
+
+
+def faint_tones(number):
+    """Return 50 blocks of noise with short, faint tones, which one detector or another may hear."""
+    draw = SeededDraw(f"faint-tones-{number}")
+    samples = noise(4000, seed=number) / 10
+    for _ in range(draw.integer(1, 5)):
+        start, length = draw.integer(0, 3600), draw.integer(80, 400)
+        pitches = draw.reals(draw.integer(1, 6), 0.04, [0.2, 3][draw.integer(0, 1)])
+        tones = np.sin(np.outer(np.arange(length), pitches)).sum(axis=1)
+        samples[start : start + length] += draw.real(1, 8) * tones
+    return np.round(samples)
