@@ -12,7 +12,7 @@ SAMPLE_RATE = 8000
 SHIFT = 80  #: samples from one frame to the next, which is also a block: 10 ms
 LENGTH = 200  #: samples in a frame: 25 ms
 DFT_LENGTH = 256
-RUN = 192  #: frames handled together, which affects only the speed
+RUN = 128  #: frames handled together, which affects only the speed
 
 
 def require_samples(samples: Reals, least: int) -> None:
