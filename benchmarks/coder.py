@@ -15,7 +15,7 @@ import numpy as np
 from benchmarks.timing import Row, best_of
 from svspec.experiments.coder_features import ANALYSES, stream_features
 from svspec.experiments.encoders import encode
-from svspec.formats.coder_streams import read_stream, write_stream
+from svspec.formats.coder_streams import read_stream, stream_bytes
 from svspec.formats.stream_names import NAMES
 from svspec_ref.coder.features import feature_a
 
@@ -59,7 +59,7 @@ def against_ffmpeg(codec: str, folder: Path) -> Iterator[Row]:
     *decoder, required = DECODERS[codec]
     for seconds, turns in ((3, 50), (600, 2)):
         path = folder / f"{seconds}.{codec}"
-        write_stream(path, codec, encode(speech(seconds), codec))
+        path.write_bytes(stream_bytes(encode(speech(seconds), codec), codec))
         works = partial(stream_to_feature_c, path, codec), partial(ffmpeg_decode, path, *decoder)
         # In turns, so that a busy moment slows both.
         ours, peer = np.min([[best_of(3, work) for work in works] for _ in range(turns)], axis=0)

@@ -8,7 +8,7 @@ import soundfile
 
 from svspec.errors import InputError
 from svspec.experiments.feature_kinds import KINDS, Options
-from svspec.formats.coder_streams import write_stream
+from svspec.formats.coder_streams import stream_bytes
 from svspec_ref.coder import features
 from tests.support import svspec
 from tools.vectors.g729.features import G729
@@ -29,7 +29,7 @@ def extract(kind, path, **options):
 
 def test_a_folder_of_streams_with_a_renamed_recording(tmp_path, wav):
     stream, answers = G729.excerpt("lossy")
-    write_stream(tmp_path / "lossy.BIT", "g729", stream)
+    (tmp_path / "lossy.BIT").write_bytes(stream_bytes(stream, "g729", ".BIT"))
     wav.rename(tmp_path / "renamed.g729")
     done = svspec("features", tmp_path, "--kind", "g729-c", "-o", tmp_path / "out", "--json")
     assert done.returncode == 2
@@ -42,7 +42,7 @@ def test_a_folder_of_streams_with_a_renamed_recording(tmp_path, wav):
 def test_the_loss_file_is_named_or_found_beside_the_stream(tmp_path):
     stream, answers = G7231.excerpt("high-rate")
     path, out = tmp_path / "call.g723", tmp_path / "call.npy"
-    write_stream(path, "g7231", stream)
+    path.write_bytes(stream_bytes(stream, "g7231"))
     assert extract("g7231-b", path) == pytest.approx(answers["b"]["features"])
     (np.arange(18) >= 15).astype("<u2").tofile(tmp_path / "call.crc")
     assert extract("g7231-b", path) == pytest.approx(answers["b"]["features"][:15])
@@ -90,3 +90,12 @@ def test_options_reach_only_the_kinds_that_use_them(tmp_path, wav, kind, option,
     done = svspec("features", wav, "--kind", kind, option, "x", "-o", tmp_path / "out.npy")
     assert done.returncode == 2 and cause in done.stderr
     assert not (tmp_path / "out.npy").exists()
+
+
+@pytest.mark.parametrize(
+    ("codec", "name", "size"), [("g729", "call.bit", 48 * 164), ("g7231", "call.g723", 16 * 24)]
+)
+def test_an_encoded_file_has_the_features_of_its_audio(encoders, tmp_path, wav, codec, name, size):
+    assert svspec("encode", wav, "--codec", codec, "-o", tmp_path / name).returncode == 0
+    assert (tmp_path / name).stat().st_size == size
+    assert np.array_equal(extract(f"{codec}-c", tmp_path / name), extract(f"{codec}-c", wav))

@@ -8,7 +8,7 @@ from svspec.errors import InputError
 from svspec.experiments import encoders as module
 from svspec.experiments.coder_features import ANALYSES, stream_features
 from svspec.experiments.encoders import encode
-from svspec.formats.coder_streams import read_stream, write_stream
+from svspec.formats.coder_streams import read_stream, stream_bytes
 from svspec.formats.g729_stream import serial_g729
 from svspec.formats.g7231_stream import packed_g7231
 from svspec_ref.coder.features import feature_a
@@ -58,7 +58,7 @@ def test_our_excitation_through_our_filters_is_ffmpegs_output(encoders, gain):
 @pytest.mark.parametrize("name", SIGNALS)
 def test_no_real_encoding_is_refused(encoders, tmp_path, codec, name):
     stream = encode(SIGNALS[name], codec)
-    write_stream(tmp_path / "stream", codec, stream)
+    (tmp_path / "stream").write_bytes(stream_bytes(stream, codec))
     read = read_stream(tmp_path / "stream", codec)
     assert read.keys() == stream.keys()
     assert all(np.array_equal(read[key], stream[key]) for key in stream)

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from svspec.errors import InputError
 from svspec.experiments.coder_features import stream_features
-from svspec.formats.coder_streams import parse_stream, read_stream, write_stream
+from svspec.formats.coder_streams import parse_stream, read_stream, stream_bytes
 from svspec.formats.g729_stream import packed_g729, serial_g729
 from svspec.formats.g7231_stream import packed_g7231
 from tests.support import shared
@@ -71,7 +71,7 @@ def test_official_files_are_written_back_byte_for_byte(tmp_path):
     for name in ["g729ab-tstseq1.bit", "g729a-erasure.bit", "g7231-dtxmix.g723"]:
         path = shared(f"oracle/itu/{name}")
         codec = CODEC_OF[path.suffix]
-        write_stream(tmp_path / name, codec, read_stream(path, codec))
+        (tmp_path / name).write_bytes(stream_bytes(read_stream(path, codec), codec, path.suffix))
         assert (tmp_path / name).read_bytes() == path.read_bytes()
 
 

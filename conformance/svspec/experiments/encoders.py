@@ -23,6 +23,7 @@ from svspec_ref.arrays import Integers, Reals
 from svspec_ref.coder.g729.fields import FRAME_BYTES
 from svspec_ref.coder.kinds import SPEECH
 
+LIBRARIES = {"g729": "libbcg729 (Annex A)", "g7231": "FFmpeg through PyAV (6.3 kbit/s)"}
 FRAME_LENGTHS = {"g729": 80, "g7231": 240}
 
 #: A program may flush its look-ahead as frames beyond the end of the audio.

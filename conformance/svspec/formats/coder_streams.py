@@ -4,7 +4,6 @@ import re
 from pathlib import Path
 
 from svspec.errors import InputError
-from svspec.formats.atomic import replacing
 from svspec.formats.g729_stream import is_serial, packed_g729, parse_g729, serial_g729
 from svspec.formats.g7231_stream import packed_g7231, parse_g7231
 from svspec.formats.stream_evidence import Stream
@@ -43,14 +42,11 @@ def parse_stream(data: bytes, codec: str, losses: bytes | None = None) -> Stream
     return parse_g7231(data, losses)
 
 
-def write_stream(path: Path, codec: str, stream: Stream) -> None:
-    """Write an encoder's frames. G.729 takes the ITU serial form if ``path`` ends in ``.bit``."""
+def stream_bytes(stream: Stream, codec: str, suffix: str = "") -> bytes:
+    """Return the file of an encoder's frames. For G.729 the suffix .bit means the serial form."""
     if codec == "g7231":
-        data = packed_g7231(stream)
-    else:
-        data = serial_g729(stream) if path.suffix.lower() == ".bit" else packed_g729(stream)
-    with replacing(path) as scratch:
-        scratch.write_bytes(data)
+        return packed_g7231(stream)
+    return serial_g729(stream) if suffix.lower() == ".bit" else packed_g729(stream)
 
 
 def _is_stream(data: bytes, codec: str) -> bool:

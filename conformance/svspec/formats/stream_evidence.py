@@ -16,13 +16,16 @@ STRETCH, FLAWS_IN_A_STRETCH = 60, 24
 
 def require_coded_speech(frames: Integers, flawed: Flags, flaw: str) -> None:
     """Refuse speech frames unless far fewer are ``flawed`` than the half that chance would give."""
+    # Silence in a file of samples can pass the other tests, but has hardly any different bytes.
+    rising = np.sort(frames.astype(np.int32))
+    flawed = flawed | ((rising[:, 1:] != rising[:, :-1]).sum(axis=1) < 3)
+    if not flawed.any():
+        return
+
     # A repeated frame is no fresh evidence, or a file that is mostly padding would pass.
     _, first = np.unique(np.ascontiguousarray(frames[:, :8]).view(np.uint64), return_index=True)
     first.sort()
-    # Silence in a file of samples can pass the other tests, but has hardly any different bytes.
-    changes = np.diff(np.sort(frames[first], axis=1, kind="stable"), axis=1)
-    flawed = flawed[first] | (np.count_nonzero(changes, axis=1) < 3)
-
+    flawed = flawed[first]
     count, total = len(flawed), np.concatenate([[0], np.cumsum(flawed)])
     four_deviations_below_chance = count / 2 - 2 * count**0.5
     if total[-1] > max(0, min(four_deviations_below_chance, count / 3)):

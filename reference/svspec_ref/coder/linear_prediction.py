@@ -3,13 +3,19 @@
 A predictor a(1) … a(P) has the paper's signs: its synthesis filter is 1 / (1 − Σ a(n) z⁻ⁿ).
 """
 
+from typing import Any, TypeAlias
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 
 from svspec_ref.arrays import Reals, require
 from svspec_ref.compiled import compiled
 
 ORDER = 10
+
+#: Filtered audio, or a decoder's integer excitation.
+Signal: TypeAlias = NDArray[np.number[Any]]
 
 #: G.729's 30 ms window: half a Hamming window, then a quarter of a cosine.
 ASYMMETRIC_WINDOW = np.concatenate(
@@ -30,7 +36,7 @@ G7231_LAG_WINDOW = (
 )
 
 
-def segments(signal: Reals, *, hop: int, start: int, length: int) -> Reals:
+def segments(signal: Signal, *, hop: int, start: int, length: int) -> Signal:
     """Return ``length`` samples from hop·m + start for each whole frame m, zeros beyond both ends.
 
     >>> segments(np.array([1.0, 2, 3, 4, 5]), hop=2, start=-1, length=3)
@@ -38,7 +44,8 @@ def segments(signal: Reals, *, hop: int, start: int, length: int) -> Reals:
            [2., 3., 4.]])
     """
     margin = abs(start) + length
-    padded = np.concatenate([np.zeros(margin), signal, np.zeros(margin)])
+    zeros = np.zeros(margin, signal.dtype)
+    padded = np.concatenate([zeros, signal, zeros])
     return sliding_window_view(padded, length)[margin + start :: hop][: len(signal) // hop]
 
 
@@ -46,7 +53,7 @@ def autocorrelation(windowed: Reals, order: int = ORDER) -> Reals:
     """Return r(k) = Σ_n s(n) s(n − k) for k = 0 … order, shape (T, order + 1)."""
     require(order >= 0, "the order is negative")
     lags = [np.vecdot(windowed[:, k:], windowed[:, : -k or None]) for k in range(order + 1)]
-    r = np.stack(lags, axis=1)
+    r = np.array(lags).T
     require(np.isfinite(r).all(), "a sample is NaN or infinite")
     return r
 
@@ -99,4 +106,5 @@ def lsf_to_predictor(lsf: Reals) -> Reals:
     for odd, even in lsf.reshape(-1, 2):
         f = np.convolve(f, [1, -2 * np.cos(odd), 1])
         g = np.convolve(g, [1, -2 * np.cos(even), 1])
-    return -(f + g)[1:-1] / 2
+    predictor: Reals = -(f + g)[1:-1] / 2
+    return predictor

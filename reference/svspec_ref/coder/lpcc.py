@@ -2,8 +2,13 @@
 
 import numpy as np
 
-from svspec_ref.arrays import Frames, Reals, blocks, require
-from svspec_ref.coder.linear_prediction import ORDER, autocorrelation, levinson_durbin, segments
+from svspec_ref.arrays import Frames, Reals, require
+from svspec_ref.coder.linear_prediction import (
+    Signal,
+    autocorrelation,
+    levinson_durbin,
+    segments,
+)
 from svspec_ref.compiled import compiled
 
 CEPSTRA = 12
@@ -39,23 +44,23 @@ def _cepstral_recursion(a: Reals) -> Reals:
 
 
 def signal_cepstra(
-    signal: Reals, window: Reals, *, hop: int, start: int, lag_window: Reals | float = 1.0
+    signal: Signal, window: Reals, *, hop: int, start: int, lag_window: Reals | float = 1.0
 ) -> Frames:
     """Return the LPCCs of each whole frame m, whose window begins at sample hop·m + start."""
     rows = segments(signal, hop=hop, start=start, length=len(window))
-    parts = [autocorrelation(block * window) for block in blocks(rows, BLOCK)]
-    r = np.concatenate([np.empty((0, ORDER + 1)), *parts])
+    blocks = np.array_split(rows, 1 + len(rows) // BLOCK)
+    r = np.concatenate([autocorrelation(block * window) for block in blocks])
     predictors, _ = levinson_durbin(r * lag_window)
     return cepstra(predictors)
 
 
-def residual_cepstra(excitation: Reals, window: Reals, *, start: int) -> Frames:
+def residual_cepstra(excitation: Signal, window: Reals, *, start: int) -> Frames:
     """Return c_r for an excitation with one frame a row. No lag window is applied."""
     require(excitation.shape[1] > 0 and len(window) > 0, "a frame or the window has no samples")
     return signal_cepstra(excitation.ravel(), window, hop=excitation.shape[1], start=start)
 
 
-def combined_cepstra(predictors: Reals, excitation: Reals, window: Reals, *, start: int) -> Frames:
+def combined_cepstra(predictors: Reals, excitation: Signal, window: Reals, *, start: int) -> Frames:
     """Return c = c_v + c_r (coder paper, eq. 2) for each frame."""
     require(len(predictors) == len(excitation), "each frame needs a predictor and an excitation")
     return cepstra(predictors) + residual_cepstra(excitation, window, start=start)

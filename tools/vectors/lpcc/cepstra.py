@@ -83,6 +83,7 @@ def residuals():
     valid = {"excitation": [[1, 2, 3]], "window": [1, 1, 1], "start": 0}
     for name, description, change in [
         ("nan", "A sample is NaN.", {"excitation": [[1, np.nan, 3]]}),
+        ("empty-frames", "The frames have no samples.", {"excitation": np.zeros((1, 0))}),
         ("no-window", "The window is empty.", {"window": []}),
     ]:
         yield residual.refusal(name, "lpcc.refusal", description, valid | change)

@@ -55,7 +55,8 @@ topic.clause(
 topic.clause("lpcc.fresh-state", "Nothing of one excitation carries over to the next.", CONSEQUENCE)
 topic.clause(
     "lpcc.refusal",
-    "NaN, an empty window, and predictors and excitation of different frame counts are refused.",
+    "NaN, an empty frame or window, and predictors and excitation of different frame counts "
+    "are refused.",
     DECISION,
 )
 
