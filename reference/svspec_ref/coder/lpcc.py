@@ -49,7 +49,7 @@ def signal_cepstra(
     """Return the LPCCs of each whole frame m, whose window begins at sample hop·m + start."""
     rows = segments(signal, hop=hop, start=start, length=len(window))
     blocks = np.array_split(rows, 1 + len(rows) // BLOCK)
-    r = np.concatenate([autocorrelation(block * window) for block in blocks])
+    r = np.concatenate([autocorrelation(np.multiply(block, window)) for block in blocks])
     predictors, _ = levinson_durbin(r * lag_window)
     return cepstra(predictors)
 
