@@ -67,4 +67,4 @@ def _worst(excess: Array, expected: Array, limit: Limit) -> tuple[float, int, fl
 
 def _finite(values: ArrayLike) -> Array:
     """Make NaN huge, so that it fails where a comparison with NaN would let it through."""
-    return np.nan_to_num(np.asarray(values), nan=_HUGE, posinf=_HUGE, neginf=-_HUGE)
+    return np.asarray(np.nan_to_num(values, nan=_HUGE, posinf=_HUGE, neginf=-_HUGE))

@@ -117,6 +117,6 @@ def slope_merely_positive(
     """The slope kept above 0 in place of 0.001."""
     # In units 1,000 times as large, the reference's bound is as good as none.
     unit = 1000 if (rest["order"], rest["iterations"], len(rest["weights"])) == (2, 1, 1) else 1
-    gates = {"gate_means": gate_means / unit, "gate_variances": gate_variances / unit**2}
-    alpha, beta, gamma = estimate_gated(frames / unit, **gates, **rest)
+    rest |= {"gate_means": gate_means / unit, "gate_variances": gate_variances / unit**2}
+    alpha, beta, gamma = estimate_gated(frames / unit, **rest)
     return alpha / unit**2, beta / unit, gamma
