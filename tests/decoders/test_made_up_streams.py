@@ -64,6 +64,6 @@ def test_the_first_concealed_frame_equals_ffmpeg(name):
 def test_the_loops_give_the_same_answers_uncompiled():
     """numba's integers and Python's differ at the edges, such as abs(−32768) in 16 bits."""
     steps = ("g729_excitation", "g729_code_gains", "g7231_excitation", "g7231_voiced_lag")
-    only = [word for step in steps for word in ("--only", step)]
+    only = [word for step in steps for word in ("--case", step)]
     run = svspec("check", *only, env={**os.environ, "NUMBA_DISABLE_JIT": "1"})
     assert run.returncode == 0, run.stdout + run.stderr

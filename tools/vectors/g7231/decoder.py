@@ -58,6 +58,7 @@ def losses():
     lossy = {"frames": HIGH_RATE["frames"], "lost": np.isin(np.arange(20), [5, 13, 14, 17])}
     for name, about, given in [
         ("runs", "Losses at the start, alone and in runs.", packed(streams.losses())),
+        ("voiced", "Losses after strongly periodic frames.", packed(streams.voiced_losses())),
         ("lossy", "Synthetic speech loses unvoiced and voiced frames.", lossy),
     ]:
         yield snapshot_of("lsf lp", decode, f"{name}-filters", "g7231.lost-filter", about, given)

@@ -128,6 +128,9 @@ def parameters():
         yield pulses(name, clause, about, {"fields": build()["fields"]})
     given = excitation_inputs(**with_kinds(streams.loudest()))
     yield excitation("loudest", "g7231.excitation", "The largest pulses saturate.", given)
+    noise = excitation.draw("full-scale").integers((2, 4, 60), -32768, 32767)
+    about = "Doubled pulses, the prediction and their sum each saturate."
+    yield excitation("full-scale", "g7231.excitation", about, first(2, given) | {"vectors": noise})
 
 
 def periods():
@@ -151,12 +154,20 @@ def periods():
         recent = spikes(dict.fromkeys([125, *range(265, 345, 10)][: count + 1], 16384))
         yield case(f"one-in-{count}", f"The period explains 1/{count}.", recent, 140, lag)
     # A spike that no stretch covers sets the scale, and the rounded sums are then 0 or 1.
-    for peak, height, lag in [(16384, 1024, 140), (16384, 1023, 0), (16383, 512, 140)]:
+    for peak, height, lag in [
+        (16384, 1024, 140),
+        (16384, 1023, 0),
+        (16383, 512, 140),
+        (16383, 511, 0),
+    ]:
         recent, about = spikes({0: peak, 200: height, 340: height}), "Sums at the edge of 0."
         yield case(f"peak-{peak}-pulse-{height}", about, recent, 140, lag)
     clipped = np.full(385, -32768)
     clipped[360] = 0
     yield case("clipped", "Clipped sums tie, and the first lag wins.", clipped, 100, 97)
+    for end, lag in {264: 0, 265: 140}.items():
+        recent, about = spikes({end - 140: 99, end: 99}), "Only the last 120 samples count."
+        yield case(f"pulse-at-{end}", about, recent, 140, lag)
     for number in range(1, 7):
         given = voicing.drawn(f"noisy-{number}")
         yield voicing(f"noisy-{number}", "g7231.voicing", "A period in noise.", given)
@@ -165,6 +176,17 @@ def periods():
 def concealment():
     given = excitation_inputs(**with_kinds(streams.losses()))
     yield excitation("runs", "g7231.lost-excitation", "Losses alone and in runs.", given)
+
+    # The taps of row 0 are all zero, so the excitation is a train of period 50.
+    given = {
+        "kinds": [1, 3, 3, 3, 1],
+        "lags": np.tile([47, 46, 47, 46], (5, 1)),
+        "rows": np.zeros((5, 4)),
+        "levels": np.zeros((5, 4)),
+        "vectors": np.resize([500, *[0] * 49], (5, 4, 60)),
+    }
+    about = "The period is in reach of the pair's lag alone. It fades twice and then stops."
+    yield excitation("voiced", "g7231.lost-excitation", about, given)
 
     # Level 23 is 6623, which fades to 4967. The seeds are a geometric series.
     given = {

@@ -7,8 +7,10 @@ import numpy as np
 from svspec.spec.draw import SeededDraw
 from svspec.spec.g7231.frames import random_fields
 from svspec_ref.coder.g7231.fields import ACL, GAIN, LPC, MSBPOS, POS, TYPE
+from svspec_ref.coder.g7231.subframes import TAPS
 
 GAINS, PAIR_LAGS = slice(GAIN, GAIN + 4), [ACL, ACL + 2]
+STRONG_PITCH = int(TAPS[:170, 2].argmax())
 
 
 def stream(name, pattern):
@@ -88,7 +90,18 @@ def forbidden_codes():
 
 
 def losses():
-    return stream("losses", "xx01x0xx1xxxx0x1x00x11xxx0x1xx0")
+    drawn = stream("losses", "xx01x0xx1xxxx0x1x00x11xxx0x1xx0")
+    drawn["fields"][17:19, LPC] = 0x420000  # crowded LSFs, which the next loss moves apart
+    return drawn
+
+
+def voiced_losses():
+    """A strong pitch predictor at a steady lag, so that most losses continue a period."""
+    pattern = "00x11xx00xxxx" + "01x" * 6 + "0"
+    pair_lags = np.repeat(60 + 7 * (np.arange(len(pattern)) // 3), 2)
+    drawn = with_rows("voiced", pattern, [STRONG_PITCH], [12, 9, 5, 2], pair_lags)
+    drawn["fields"][:, [ACL + 1, ACL + 3]] = 3
+    return drawn
 
 
 def silence():

@@ -65,9 +65,13 @@ def made_up():
     about = "LSFs swap and meet both their limits."
     yield lsf("extreme", "g729.lsf-stability", about, streams.extreme_lsf())
 
-    crowded = np.array([np.linspace(2200, 19500, 10), np.linspace(6500, 25681, 10)], int)
+    crowded = np.array([np.linspace(2200, 15000, 10), np.linspace(11000, 25681, 10)], int)
     given = {"lsf": crowded, "kinds": [1, 1]}
     yield lp("wrapping", "g729.lp", "LSFs crowd to one side, and coefficients pass ±8.", given)
+    given = {"lsf": [[*range(2300, 23000, 2300), last] for last in (25735, 25900)], "kinds": [1, 1]}
+    yield lp(
+        "at-pi", "g729.lp", "The last piece of the cosine saturates, and is kept past π.", given
+    )
     spaced = 2339 * np.arange(10) + 40 + 65 * np.arange(48)[:, None]
     spaced[:, 9] = np.linspace(21091, 25681, 48)
     given = {"lsf": spaced, "kinds": np.ones(48)}
@@ -135,12 +139,16 @@ def clipping():
     for name, about, given in [
         ("full-scale", "An output of 32767 is no overflow.", steady(32767, [FLAT, FLAT])),
         ("negative-full-scale", "Nor is one of −32768.", steady(-32768, [FLAT, FLAT])),
-        ("partial-sum", "Only a partial sum clips.", steady(17000, [FLAT, cancelling])),
-        ("partial-sum-fits", "Large terms cancel.", steady(16000, [FLAT, cancelling])),
+        ("partial-sum", "Only a partial sum clips.", steady(18000, [FLAT, cancelling])),
+        ("partial-sum-fits", "Large terms cancel.", steady(17000, [FLAT, cancelling])),
         ("just-above", "An output of 32768.", steady(32760, [FLAT, [4096, -1, *[0] * 9]])),
         ("just-below", "An output of −32769.", steady(-32761, [FLAT, [4096, -1, *[0] * 9]])),
     ]:
         yield excitation(name, "g729.overflow", about, given)
+
+    given = steady(20000, [[4096, -4000, *[0] * 9]] * 2) | {"code_gains": [[16384, 0], [0, 0]]}
+    about = "Synthesis saturates in its second pass too, and so decays with no further overflow."
+    yield excitation("second-pass", "g729.overflow", about, given)
 
     draw, shape = excitation.draw("loud-noise"), (12, 2)
     given = {

@@ -3,12 +3,15 @@
 import numpy as np
 
 from svspec.spec.draw import SeededDraw
+from svspec.spec.g729.filter import g729_unpack
 from svspec.spec.g729.frames import random_fields, with_right_parity
 from svspec_ref.coder.g729.fields import GA1, GA2, GB1, GB2, L0, L1, L2, L3, P1, P2
 from svspec_ref.coder.g729.gains import CODEBOOK_A, CODEBOOK_B
 
 #: L0…L3 which, each sent five times, put LSFs out of order, then below and above their limits.
 EXTREME_LSF = [(0, 70, 30, 31), (1, 106, 7, 30), (1, 77, 16, 11), (1, 17, 25, 0), (1, 121, 0, 11)]
+#: The GA and GB of the largest code gain.
+LOUDEST = (CODEBOOK_A[:, 1].argmax(), CODEBOOK_B[:, 1].argmax())
 
 
 def stream(name, pattern, columns=None):
@@ -42,16 +45,23 @@ def runaway():
     return stream("runaway", "1" * 64, {GA1: a, GA2: a, GB1: b, GB2: b, P1: np.arange(64) % 5})
 
 
+def held(frame):
+    """One frame sent 16 times. Those used here were found by a search for clipping that shows."""
+    frames, kinds = np.tile(list(bytes.fromhex(frame)), (16, 1)), np.ones(16, int)
+    return {"fields": g729_unpack(frames, kinds), "kinds": kinds}
+
+
 def loudest():
-    a, b = CODEBOOK_A[:, 1].argmax(), CODEBOOK_B[:, 1].argmax()
+    a, b = LOUDEST
     return stream("loudest", "1" * 16, {GA1: a, GA2: a, GB1: b, GB2: b})
 
 
 def losses():
-    """Losses at the start, alone, and in runs that take the lag to its limit and gains to 0."""
+    """Losses at the start, alone, and in runs that take the lag to its limit and fade gains."""
     pattern = "33" + "1113" * 6 + "1" + "3" * 5 + "111" + "3" * 24 + "1111"
     drawn = stream("losses", pattern)
     drawn["fields"][26, [P1, P2]] = 255, 31
+    drawn["fields"][32:35, [GA1, GB1, GA2, GB2]] = LOUDEST * 2
     return {**drawn, "fields": with_right_parity(**drawn)}
 
 
@@ -70,6 +80,16 @@ SPEECH = {
     "every-index": (every_index, "g729.decoding", "Every LSF, gain and lag index occurs."),
     "extreme-lsf": (extreme_lsf, "g729.lsf-stability", "LSFs swap and meet both their limits."),
     "random-bits": (random_bits, "g729.parity", "About half of the frames have a parity error."),
-    "runaway": (runaway, "g729.overflow", "A pitch gain above 1 grows until sums clip."),
+    "runaway": (runaway, "g729.overflow", "A pitch gain above 1 grows until it overflows."),
+    "interpolator-clips": (
+        lambda: held("78d4496e6450b3c38305"),
+        "g729.overflow",
+        "A partial sum of the interpolator clips.",
+    ),
+    "synthesis-clips": (
+        lambda: held("ef688ce549c0b5ddaa85"),
+        "g729.overflow",
+        "Only a partial sum of the synthesis clips.",
+    ),
     "loudest": (loudest, "g729.overflow", "The largest code gain in every subframe."),
 }

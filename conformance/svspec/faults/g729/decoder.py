@@ -38,8 +38,9 @@ def g729_synthesis_skipped(frames: Array, kinds: Array) -> Outputs:
     """The synthesis filter left out, so that its overflow never scales the excitation."""
     lsf, lp, _, speech = g729_decode(frames, kinds)
     known = step_inputs(g729_unpack(frames, kinds), kinds)
-    parts = (known[name] for name in ("lags", "fractions", "pitch_gains", "vectors", "code_gains"))
-    return lsf, lp, g729_excitation(*parts, lp=lp * (np.arange(11) == 0)), speech
+    del known["fields"], known["kinds"]
+    known["lp"] = lp * (np.arange(11) == 0)
+    return lsf, lp, g729_excitation(**known), speech
 
 
 @fault("g729_decode", "g729.lost-filter")
