@@ -13,6 +13,8 @@ from scipy.spatial.distance import cdist
 from svspec_ref.arrays import Frames, Integers, Reals, blocks, require, require_frames
 from svspec_ref.backend.gmm import Gmm, add_up, coefficients, powers
 
+KMEANS_ITERATIONS = 5
+
 
 @dataclass(frozen=True)
 class Safeguards:
@@ -122,18 +124,18 @@ def fit(
     *,
     iterations: int,
     minimum_gain: float,
-    kmeans_iterations: int = 5,
+    kmeans_iterations: int = KMEANS_ITERATIONS,
 ) -> Gmm:
     """Train a model from nothing: random distinct frames as centres, k-means, then EM."""
     require_frames(frames)
-    centres = _distinct_frames(frames, components, generator)
+    centres = distinct_frames(frames, components, generator)
     start = kmeans_start(
         frames, centres, iterations=kmeans_iterations, variance_floor=safeguards.variance_floor
     )
     return train(frames, start, safeguards, iterations=iterations, minimum_gain=minimum_gain)
 
 
-def _distinct_frames(frames: Frames, count: int, generator: np.random.Generator) -> Frames:
+def distinct_frames(frames: Frames, count: int, generator: np.random.Generator) -> Frames:
     """Draw ``count`` different frames. Quantized features repeat, and a twin would stay empty."""
     chosen: dict[bytes, Reals] = {}
     for index in generator.permutation(len(frames)):
