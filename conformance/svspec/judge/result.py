@@ -83,6 +83,55 @@ class ProfileResult:
 
 
 @dataclass(frozen=True)
+class EerFigure:
+    """An EER in percent, or a mean or contrast of several, against the reference's."""
+
+    family: Literal["cell", "row average", "grand mean", "contrast"]
+    #: Such as "LMS off, A, ST1, cb3".
+    name: str
+    candidate: float
+    #: The mean over the reference's seeds.
+    reference: float
+    band: tuple[float, float]
+    inside: bool
+    #: The table's row, such as "LMS off, A, ST1", and a cell's handset. Empty where there is none.
+    row: str = ""
+    handset: str = ""
+
+
+@dataclass(frozen=True)
+class DetCurve:
+    """A few points of one cell's DET curve, as fractions. Misses rise and false alarms fall."""
+
+    #: The name of its cell.
+    name: str
+    miss: tuple[float, ...]
+    false_alarm: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class EerVerdict:
+    """A candidate's EERs, from audio to scores, against the reference's on the same trials."""
+
+    verdict: Literal["pass", "fail", "not run"]
+    #: Completes "pass: …", "fail: …" or "not run: …".
+    reason: str
+    #: Such as "synthetic speech, simulated handsets". Every report must show it.
+    corpus: str = ""
+    #: Target and impostor trials a cell.
+    trials: tuple[int, int] = (0, 0)
+    figures: tuple[EerFigure, ...] = ()
+    curves: tuple[DetCurve, ...] = ()
+    #: The candidate's operations that ran, those that did not, and the reference's that stood in.
+    used: tuple[str, ...] = ()
+    unused: tuple[str, ...] = ()
+    filled: tuple[str, ...] = ()
+    reference_seeds: int = 0
+    #: The most that a correct candidate's chance of failing should be.
+    false_alarm_rate: float = 0.0
+
+
+@dataclass(frozen=True)
 class Result:
     """One run of ``svspec check``."""
 
@@ -97,6 +146,8 @@ class Result:
     #: The command that, followed by ``--case ID``, replays one case.
     replay: tuple[str, ...]
     notes: tuple[str, ...] = ()
+    #: None unless ``--eers`` was given. It has a part in ``status``.
+    eers: EerVerdict | None = None
     format: Literal[1] = 1
 
     def failures(self, clause_id: str) -> list[CaseResult]:
