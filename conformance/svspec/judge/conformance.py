@@ -37,7 +37,7 @@ def check(
     conformance. ``expected_failures`` gives a reason for each clause that is known to fail.
     """
     if expected_failures:
-        _require_known(list(expected_failures), list(catalogue().clauses), "clause")
+        require_known(list(expected_failures), list(catalogue().clauses), "clause")
     profiles = list(dict.fromkeys(profiles)) or ([*PROFILES] if only else claimed(candidate))
     specification = catalogue(profiles)
     stored = {profile: stored_cases(profile) for profile in profiles}
@@ -94,12 +94,13 @@ def _names(case: Case) -> set[str]:
 
 def _selected(stored: dict[str, list[Case]], only: Sequence[str]) -> dict[str, list[Case]]:
     known = {name for cases in stored.values() for case in cases for name in _names(case)}
-    _require_known(only, sorted(known), "case, operation or clause")
+    require_known(only, sorted(known), "case, operation or clause")
     kept = {name: [c for c in cases if _names(c) & set(only)] for name, cases in stored.items()}
     return {name: cases for name, cases in kept.items() if cases}
 
 
-def _require_known(names: Sequence[str], known: Sequence[str], what: str) -> None:
+def require_known(names: Sequence[str], known: Sequence[str], what: str) -> None:
+    """Refuse a name that is not known, and suggest the nearest that is."""
     for name in names:
         if name not in known:
             hint = "".join(f"; did you mean {near}?" for near in get_close_matches(name, known, 1))
