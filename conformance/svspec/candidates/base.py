@@ -31,6 +31,8 @@ class Candidate(ABC):
 
     def __init__(self, identity: Identity, specification: Catalogue) -> None:
         self.identity = identity
+        #: What the latest call gave before it was checked, from which a failure is diagnosed.
+        self.last_answer: Values | None = None
         self._variants = specification.variants
         for name, choice in identity.variants.items():
             if name not in self._variants:
@@ -54,11 +56,12 @@ class Candidate(ABC):
         Raises ``Refusal`` if the candidate declines the input, and ``Breakdown`` if it misbehaves.
         Either way it is ready for the next call.
         """
-        row = find_operation(operation)
+        row, self.last_answer = find_operation(operation), None
         if not self.offers(operation):
             raise Breakdown("not offered", f"the candidate has no operation {operation}")
         typed = {each.name: np.asarray(arguments[each.name], each.dtype) for each in row.arguments}
-        return conform_outputs(row, typed, self.answer(row, typed))
+        answer = self.last_answer = self.answer(row, typed)
+        return conform_outputs(row, typed, answer)
 
     @abstractmethod
     def answer(self, operation: Operation, arguments: Values) -> Values:

@@ -5,6 +5,7 @@ import inspect
 import pkgutil
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from types import SimpleNamespace
 from typing import Any
 
@@ -30,9 +31,15 @@ class Fault:
         """The profile of the faulty operation."""
         return find_operation(self.operation).profile
 
+    @property
+    def remembers(self) -> bool:
+        """Whether it keeps state between calls, in a list that it takes as ``memory``."""
+        return "memory" in inspect.signature(self.function).parameters
+
     def implementation(self) -> SimpleNamespace:
         """Return the functions of the fault's profile, one of them wrong."""
-        replacing = {self.operation: self.function}
+        function = partial(self.function, memory=[]) if self.remembers else self.function
+        replacing = {self.operation: function}
         return reference_implementation([self.profile], name=self.name, replacing=replacing)
 
     def candidate(self) -> PythonCandidate:

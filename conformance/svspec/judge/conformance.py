@@ -9,6 +9,8 @@ import numpy as np
 from svspec import __version__
 from svspec.candidates.base import Candidate
 from svspec.errors import Exit, InputError
+from svspec.judge.diagnosis import diagnosed
+from svspec.judge.diagnosis_evidence import observe
 from svspec.judge.result import (
     CaseResult,
     ClauseResult,
@@ -17,7 +19,8 @@ from svspec.judge.result import (
     Result,
     Verdict,
 )
-from svspec.judge.runner import applies, run_case
+from svspec.judge.runner import applies
+from svspec.judge.saved_cases import saved_clause
 from svspec.spec.cases import Case, manifest, stored_cases
 from svspec.spec.catalogue import PROFILES, catalogue
 from svspec.spec.clauses import Clause
@@ -30,30 +33,34 @@ def check(
     only: Sequence[str] = (),
     expected_failures: Mapping[str, str] = {},
     replay: Sequence[str] = ("svspec", "check"),
+    saved: Mapping[str, list[Case]] = {},
 ) -> Result:
     """Judge ``profiles``, or else every profile of which the candidate offers anything.
 
     ``only`` narrows the run to some cases, operations or clauses, and so can never show
     conformance. ``expected_failures`` gives a reason for each clause that is known to fail.
+    ``saved`` gives the user's own cases by profile, to be run in place of the vectors.
     """
     if expected_failures:
         require_known(list(expected_failures), list(catalogue().clauses), "clause")
+    only = only or [case.id for cases in saved.values() for case in cases]
     profiles = list(dict.fromkeys(profiles)) or ([*PROFILES] if only else claimed(candidate))
     specification = catalogue(profiles)
-    stored = {profile: stored_cases(profile) for profile in profiles}
+    stored = {name: saved.get(name, []) if saved else stored_cases(name) for name in profiles}
     if only:
         stored = _selected(stored, only)
     chosen = [case for cases in stored.values() for case in cases]
 
-    cases = [
-        run_case(case, candidate, specification)
+    observed = [
+        observe(case, candidate, specification)
         for case in chosen
         if applies(case, candidate, specification)
     ]
+    cases = diagnosed(observed, candidate, specification)
     wanted = {clause for case in chosen for clause in case.clauses}
     clauses = [
         _clause_result(clause, cases, expected_failures.get(clause.id), whole=not only)
-        for clause in specification.clauses.values()
+        for clause in [*specification.clauses.values(), *map(saved_clause, saved)]
         if not only or clause.id in wanted
     ]
     verdicts = [_profile_result(name, candidate, clauses, cases, whole=not only) for name in stored]

@@ -17,8 +17,6 @@ from svspec.spec.fields import Array
 
 Outcome = tuple[int, float, bool]
 
-_last_handset: list[int] = []
-
 
 @fault("select_handset", "selector.most-likely")
 def selector_votes(frames: Array, **handsets: Array) -> int:
@@ -103,11 +101,13 @@ def transformation_skipped(handset_scale: Array, handset_bias: Array, **rest: An
 
 
 @fault("verify_claim", "chain.fresh-state")
-def handset_remembered(handset_scale: Array, handset_bias: Array, **rest: Any) -> Outcome:
+def handset_remembered(
+    handset_scale: Array, handset_bias: Array, memory: list[int], **rest: Any
+) -> Outcome:
     """The transformation of the utterance before applied to this one."""
     handset, _, _ = verify_claim(handset_scale=handset_scale, handset_bias=handset_bias, **rest)
-    stale = [min((_last_handset or [handset])[0], len(handset_scale) - 1)] * len(handset_scale)
-    _last_handset[:] = [handset]
+    stale = [min((memory or [handset])[0], len(handset_scale) - 1)] * len(handset_scale)
+    memory[:] = [handset]
     return verify_claim(
         handset_scale=handset_scale[stale], handset_bias=handset_bias[stale], **rest
     )

@@ -60,15 +60,14 @@ def every_frame_speech(samples: Array, equalize: int) -> tuple[Array, Array]:
     return features, np.ones_like(speech)
 
 
-_last_utterance = [np.zeros((0, 14))]
-
-
 @fault("es202050_features", "front-end.fresh-state")
-def bias_kept_between_utterances(samples: Array, equalize: int) -> tuple[Array, Array]:
+def bias_kept_between_utterances(
+    samples: Array, equalize: int, memory: list[Array]
+) -> tuple[Array, Array]:
     """The equalizer's bias carried over from the utterance before."""
     features, speech = es202050_features(samples, 0)
-    both = np.vstack([_last_utterance.pop(), features])
-    _last_utterance.append(features)
+    both = np.vstack([*memory, features])
+    memory[:] = [features]
     return blind_equalization(both)[-len(features) :] if equalize else features, speech
 
 

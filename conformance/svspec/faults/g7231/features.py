@@ -51,9 +51,9 @@ def g7231_feature_bytes_wrapped(frames: Array, lost: Array) -> Array:
 
 
 @fault("g7231_feature_b", "g7231-features.fresh-state")
-def g7231_features_share_a_decoder(frames: Array, lost: Array) -> Array:
+def g7231_features_share_a_decoder(frames: Array, lost: Array, memory: list[Array]) -> Array:
     """One decoder used for one utterance after another."""
-    return without_reset(g7231_feature_b, frames, lost)
+    return without_reset(g7231_feature_b, memory, frames, lost)
 
 
 @fault("g7231_feature_c", "g7231-features.c")

@@ -70,6 +70,6 @@ def g729_residual_window_ignores_delay(frames: Array, kinds: Array) -> Array:
 
 
 @fault("g729_feature_c", "g729-features.fresh-state")
-def g729_features_share_a_decoder(frames: Array, kinds: Array) -> Array:
+def g729_features_share_a_decoder(frames: Array, kinds: Array, memory: list[Array]) -> Array:
     """One decoder used for one utterance after another."""
-    return without_reset(g729_feature_c, frames, kinds)
+    return without_reset(g729_feature_c, memory, frames, kinds)

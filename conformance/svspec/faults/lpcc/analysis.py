@@ -73,7 +73,7 @@ def lag_window_of_the_other_codec(autocorrelation: Array) -> Array:
 
 @fault("levinson_durbin", "lp.levinson")
 def polynomial_signs_returned(autocorrelation: Array) -> Solution:
-    """The coefficients of A(z) = 1 + Σ in place of the predictor."""
+    """A(z) signs in place of predictor signs: return a(n) of A(z) = 1 − Σ a(n) z⁻ⁿ."""
     predictor, error = prediction.levinson_durbin(autocorrelation)
     return -predictor, error
 

@@ -10,8 +10,6 @@ from svspec.spec.lpcc.cepstra import combined_cepstra, lpc_to_cepstrum, residual
 from svspec_ref.coder import lpcc
 from svspec_ref.coder.linear_prediction import G729_LAG_WINDOW
 
-_last_frame: list[Array] = []
-
 
 def _recursion(predictor: Array, weights: Array) -> Array:
     """Run eq. 1 with weights[m, n] in place of m/n."""
@@ -23,8 +21,20 @@ def _recursion(predictor: Array, weights: Array) -> Array:
 
 @fault("lpc_to_cepstrum", "lpcc.recursion")
 def polynomial_signs_assumed(predictor: Array) -> Array:
-    """The predictor taken for the coefficients of A(z) = 1 + Σ."""
+    """A(z) signs in place of predictor signs: the input is a(n) of A(z) = 1 − Σ a(n) z⁻ⁿ."""
     return lpc_to_cepstrum(-predictor)
+
+
+@fault("lpc_to_cepstrum", "lpcc.recursion")
+def recursion_sum_subtracted(predictor: Array) -> Array:
+    """A(z) signs in place of predictor signs: the sum in eq. 1 is to be added."""
+    return -lpc_to_cepstrum(-predictor)
+
+
+@fault("lpc_to_cepstrum", "lpcc.recursion")
+def weights_left_out(predictor: Array) -> Array:
+    """The weight m/n left out, which gives the impulse response."""
+    return _recursion(predictor, np.ones((13, 13)))
 
 
 @fault("lpc_to_cepstrum", "lpcc.recursion")
@@ -74,9 +84,11 @@ def residual_cepstra_subtracted(predictors: Array, **residual: Any) -> Array:
 
 
 @fault("combined_cepstra", "lpcc.fresh-state")
-def earlier_excitation_remembered(predictors: Array, excitation: Array, **rest: Any) -> Array:
+def earlier_excitation_remembered(
+    predictors: Array, excitation: Array, memory: list[Array], **rest: Any
+) -> Array:
     """The end of the excitation before, in place of zeros, under the first windows."""
-    before = np.resize((_last_frame or [np.zeros(1)])[0], excitation.shape[1])
-    _last_frame[:] = [excitation[-1]]
+    before = np.resize((memory or [np.zeros(1)])[0], excitation.shape[1])
+    memory[:] = [excitation[-1]]
     longer = np.vstack([predictors[:1], predictors]), np.vstack([before, excitation])
     return combined_cepstra(*longer, **rest)[1:]

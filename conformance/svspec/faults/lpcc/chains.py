@@ -8,14 +8,12 @@ from svspec.spec.fields import Array
 from svspec_ref.coder import lpcc
 from svspec_ref.coder.features import Analysis
 
-_last_arguments: dict[object, tuple[Array, ...]] = {}
 
-
-def without_reset(operation: Callable[..., Array], *arguments: Array) -> Array:
+def without_reset(operation: Callable[..., Array], memory: list[Array], *arguments: Array) -> Array:
     """Answer as if the arguments went on from those of the call before."""
     count = len(operation(*arguments))
-    before = _last_arguments.get(operation, [each[:0] for each in arguments])
-    _last_arguments[operation] = arguments
+    before = memory[:] or [each[:0] for each in arguments]
+    memory[:] = arguments
     rows = operation(*map(np.concatenate, zip(before, arguments, strict=True)))
     return rows[len(rows) - count :]
 

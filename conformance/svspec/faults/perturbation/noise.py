@@ -84,6 +84,7 @@ def noise_with_a_fixed_seed(seed: int, **rest: Any) -> Array:
 
 
 @fault("perturb_seeded", "perturbation.seed")
-def noise_never_seeded(seed: int, **rest: Any) -> Array:
+def noise_never_seeded(seed: int, memory: list[int], **rest: Any) -> Array:
     """The seed ignored, so that a run cannot be repeated."""
-    return perturb_seeded(seed=int(default_rng().integers(2**31)), **rest)
+    memory.append(seed)
+    return perturb_seeded(seed=len(memory), **rest)

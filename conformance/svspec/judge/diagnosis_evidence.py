@@ -1,0 +1,61 @@
+"""What a diagnosis rests on: a candidate's answers as it gave them, and how alike two are."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from svspec.candidates.base import Candidate
+from svspec.judge.comparison import compare
+from svspec.judge.result import CaseResult
+from svspec.judge.runner import run_case
+from svspec.spec.cases import Case
+from svspec.spec.catalogue import Catalogue
+from svspec.spec.fields import Array, Field, Values
+from svspec.spec.properties import Expectation
+from svspec.spec.tolerance import Precision, Tolerance
+
+#: Chance may match a scale or an offset to a few numbers, and hardly to this many.
+_DIFFERENT_NUMBERS = 5
+
+
+@dataclass(frozen=True)
+class Observation:
+    """A case, and what came of it."""
+
+    case: Case
+    result: CaseResult
+    #: The outputs before their shapes were checked. A property has none.
+    answer: Values | None
+
+    @property
+    def is_answered(self) -> bool:
+        """Whether the call gave finite numbers, right or wrong."""
+        return self.answer is not None and self.result.cause != "not finite"
+
+    def tolerance(self, output: Field) -> Tolerance | None:
+        """Return what this case allows an output."""
+        return self.case.tolerances.get(output.name, output.tolerance)
+
+
+def observe(case: Case, candidate: Candidate, specification: Catalogue) -> Observation:
+    """Run a case, and keep the answer."""
+    result = run_case(case, candidate, specification)
+    return Observation(case, result, None if case.kind == "property" else candidate.last_answer)
+
+
+def mismatch(one: Array, other: Array, tolerance: Tolerance, precision: Precision) -> float:
+    """Return the share of a tolerance by which two outputs differ, axes of length 1 apart."""
+    if one.squeeze().shape != other.squeeze().shape:
+        return math.inf
+    return compare(Expectation("", one.reshape(other.shape), other, tolerance), precision).share
+
+
+def settles(remaining: float, result: CaseResult) -> bool:
+    """Say whether an explanation leaves a mismatch that is tolerable, and a tenth of the error."""
+    return remaining <= (min(1, result.share / 10) if result.share > 1 else 1)
+
+
+def is_varied(values: Array) -> bool:
+    """Say whether there are too many different numbers for a match to be luck."""
+    return len(np.unique(values)) >= _DIFFERENT_NUMBERS
