@@ -59,13 +59,18 @@ def clause_facts(outcome: ClauseResult) -> list[tuple[str, str]]:
 
 def failure_facts(result: Result, case: CaseResult) -> list[tuple[str, str]]:
     """Return labelled lines that say how a case failed and how to see it again."""
+    return [*case_facts(case), ("replay", replay_command(result, case))]
+
+
+def case_facts(case: CaseResult) -> list[tuple[str, str]]:
+    """Return labelled lines that say how a case failed."""
     facts = [("case", f"{case.id}: {case.description}")]
     if case.detail:
         facts.append((case.cause, case.detail))
     facts += [(case.cause, worst_element(each)) for each in case.comparisons if each.share > 1]
     if case.diagnosis:
         facts.append(("diagnosis", f"looks like {case.diagnosis}"))
-    return [*facts, ("replay", replay_command(result, case))]
+    return facts
 
 
 def worst_element(comparison: Comparison) -> str:
@@ -79,9 +84,13 @@ def worst_element(comparison: Comparison) -> str:
 
 
 def replay_command(result: Result, case: CaseResult) -> str:
-    """Return the command that runs one case again, quoted for this system's shell."""
-    join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
-    return join([*result.replay, "--case", case.id])
+    """Return the command that runs one case again."""
+    return shell_line([*result.replay, "--case", case.id])
+
+
+def shell_line(words: list[str]) -> str:
+    """Return a command, quoted for this system's shell."""
+    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
 
 
 def noteworthy(result: Result) -> list[ClauseResult]:

@@ -1,0 +1,62 @@
+"""``svspec fuzz``."""
+
+import secrets
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from svspec.candidates import DEFAULT_TIMEOUT
+from svspec.cli import options
+
+
+def command(
+    target: options.Target = "reference",
+    command: options.Command = None,
+    profiles: options.Profiles = None,
+    only: Annotated[
+        list[str] | None,
+        typer.Option("--case", help="Fuzz only this operation or property; repeatable."),
+    ] = None,
+    examples: Annotated[
+        int, typer.Option(min=1, help="Inputs to try for each operation and property.")
+    ] = 100,
+    seed: Annotated[
+        int | None, typer.Option(min=0, max=2**32, help="Default: a new one for each run.")
+    ] = None,
+    timeout: options.Timeout = DEFAULT_TIMEOUT,
+    out: Annotated[Path, typer.Option(help="Save each failure here.")] = Path("fuzz-cases"),
+    as_json: options.Json = False,
+) -> None:
+    """Search for inputs on which a candidate goes wrong, and save each as a small case.
+
+    Exit status: 0 none found, 1 found, 4 nothing was judged, or not all that you named.
+    """
+    from svspec.candidates.source import CandidateSource
+    from svspec.judge.fuzz.campaign import exit_status, fuzz
+    from svspec.judge.saved_cases import save_case
+    from svspec.report.fuzz import fuzz_json, outcome_text, summary_text
+    from svspec.spec.catalogue import PROFILES
+
+    source = CandidateSource(target, command, timeout)
+    profiles, only = profiles or [], only or []
+    seed = secrets.randbelow(2**32) if seed is None else seed
+    replay = ["svspec", "check", *source.arguments]
+
+    outcomes, saved = [], {}
+    for outcome in fuzz(
+        lambda: source.open(profiles or PROFILES), profiles, only=only, examples=examples, seed=seed
+    ):
+        outcomes.append(outcome)
+        if outcome.finding:  # at once, so that Ctrl-C loses nothing
+            saved[outcome.name] = save_case(outcome.finding.case, out)
+        if not as_json and not outcome.not_fuzzed:
+            print(outcome_text(outcome, replay, saved.get(outcome.name)), flush=True)
+
+    status = exit_status(outcomes, [*profiles, *only])
+    print(
+        fuzz_json(outcomes, status, seed, saved)
+        if as_json
+        else summary_text(outcomes, status, seed)
+    )
+    raise typer.Exit(status)

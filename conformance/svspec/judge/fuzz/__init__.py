@@ -1,0 +1,1 @@
+"""Search for inputs on which a candidate goes wrong. No verdict rests on this."""

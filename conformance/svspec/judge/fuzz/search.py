@@ -1,0 +1,134 @@
+"""Let Hypothesis look for a failure of one operation or property, and shrink it."""
+
+import tempfile
+from contextlib import suppress
+from dataclasses import dataclass
+
+import hypothesis
+import numpy as np
+from hypothesis import HealthCheck, Phase, Verbosity, strategies
+from hypothesis.configuration import set_hypothesis_home_dir
+from hypothesis.errors import Flaky, Unsatisfiable
+
+from svspec.candidates.base import Candidate
+from svspec.candidates.outcomes import Breakdown, Refusal
+from svspec.judge.fuzz.conditioning import rounding_could_explain
+from svspec.judge.fuzz.draw import HypothesisDraw
+from svspec.judge.result import CaseResult
+from svspec.judge.runner import run_case
+from svspec.spec.cases import Case, Origin
+from svspec.spec.catalogue import Catalogue
+from svspec.spec.draw import Draw
+from svspec.spec.fields import Values
+from svspec.spec.properties import Property
+from svspec.spec.tolerance import Precision
+from svspec.spec.topic import Operation
+
+#: The most inputs tried after the first failure. One that costs a restart counts for more.
+_SHRINKING_BUDGET = 400
+_COSTS = {"hang": _SHRINKING_BUDGET, "crash": 50, "stray text": 50, "bad reply": 50}
+
+
+class _FailureError(Exception):
+    """Tells Hypothesis that an input is worth shrinking."""
+
+
+class _BudgetSpent(BaseException):
+    """Passes through Hypothesis, which offers no other way to end shrinking."""
+
+
+@dataclass
+class Search:
+    """The search for a failure of one operation or property."""
+
+    subject: Operation | Property
+    candidate: Candidate
+    #: With the candidate's variants and precision.
+    reference: Candidate
+    specification: Catalogue
+    passed: int = 0
+    discarded: int = 0
+    #: The simplest failing case so far.
+    failing: tuple[Case, CaseResult] | None = None
+    _spent: int = 0
+
+    def run(self, examples: int, seed: int) -> None:
+        """Try inputs until ``examples`` have passed, or one has failed and been shrunk."""
+
+        @hypothesis.seed(seed)
+        @hypothesis.settings(
+            max_examples=examples,
+            phases=[Phase.generate, Phase.shrink],
+            database=None,
+            deadline=None,
+            report_multiple_bugs=False,
+            suppress_health_check=list(HealthCheck),
+            verbosity=Verbosity.quiet,
+        )
+        @hypothesis.given(strategies.data())
+        def attempt(data: strategies.DataObject) -> None:
+            self._attempt(HypothesisDraw(data))
+
+        # Hypothesis would otherwise leave a cache in the working directory.
+        with tempfile.TemporaryDirectory(prefix="svspec-") as home:
+            set_hypothesis_home_dir(home)
+            try:
+                with suppress(_FailureError, _BudgetSpent, Flaky, Unsatisfiable):
+                    attempt()
+            finally:
+                set_hypothesis_home_dir(None)
+
+    def _attempt(self, draw: Draw) -> None:
+        if self._spent >= _SHRINKING_BUDGET:
+            raise _BudgetSpent
+        searching = self.failing is None
+        self._spent += not searching
+        if case := self._fair_case(draw):
+            result = run_case(case, self.candidate, self.specification)
+            if result.passed:
+                self.passed += searching
+                return
+            # A hang would be paid for again on each such input, and rounding is no excuse for it.
+            if result.cause == "hang" or not rounding_could_explain(
+                result, case, self.reference, self.specification
+            ):
+                self.failing = case, result
+                self._spent += _COSTS.get(result.cause, 0)
+                raise _FailureError
+        self.discarded += searching
+        hypothesis.reject()
+
+    def _fair_case(self, draw: Draw) -> Case | None:
+        """Draw a case, unless it is one that the reference refuses or fails itself."""
+        try:
+            with np.errstate(all="ignore"):
+                # A recipe may call the reference too, and be refused.
+                case = self._case(f"{self.subject.name}/fuzz", self.subject.inputs(draw))
+        except (ValueError, Refusal, Breakdown):
+            return None
+        if case.kind == "answer" or run_case(case, self.reference, self.specification).passed:
+            return case
+        return None
+
+    def _case(self, case_id: str, drawn: Values) -> Case:
+        subject = self.subject
+        # What is well conditioned in float64 need not be so in float32.
+        precision: Precision | None = None
+        if self.reference.identity.precision == "float64":
+            precision = "float64"
+        if isinstance(subject, Property):
+            origin = Origin("analytic", "a property, on inputs from svspec fuzz")
+            given = {name: np.asarray(value) for name, value in drawn.items()}
+            about = subject.description, (subject.clause,), origin
+            return Case(case_id, "property", *about, given, precision=precision)
+        return Case(
+            id=case_id,
+            kind="answer",
+            description="A generated input, with the reference's answer.",
+            clauses=(),
+            origin=Origin("snapshot", "the reference implementation, under svspec fuzz"),
+            arguments={f.name: np.asarray(drawn[f.name], f.dtype) for f in subject.arguments},
+            expected=self.reference.call(subject.name, drawn),
+            variants={name: self.reference.variant(name) for name in subject.variants},
+            precision=precision,
+        )

@@ -1,0 +1,102 @@
+"""A user's own files of cases, such as those that ``svspec fuzz`` saves."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from svspec.errors import InputError
+from svspec.formats.atomic import write_text
+from svspec.spec.cases import Case, format_cases, read_cases
+from svspec.spec.catalogue import Catalogue, catalogue
+from svspec.spec.clauses import DECISION, Clause
+from svspec.spec.draw import SeededDraw
+from svspec.spec.fields import Field, Values
+
+
+def save_case(case: Case, folder: Path) -> Path:
+    """Write a case to a file of its own, and return the path."""
+    path = folder / f"{case.id.replace('/', '-')}.json"
+    write_text(path, format_cases([case]))
+    return path
+
+
+def saved_clause(profile: str) -> Clause:
+    """Return the clause under which a case that cites none is reported."""
+    sentence = "The answers to your saved cases are those stored with them."
+    return Clause(f"{profile}.saved-cases", profile, sentence, DECISION, "should", ())
+
+
+def read_saved_cases(paths: Sequence[Path]) -> dict[str, list[Case]]:
+    """Return the cases in these files and folders by profile, or refuse one that cannot be run."""
+    specification = catalogue()
+    by_profile: dict[str, list[Case]] = {}
+    seen: dict[str, str] = {}
+    for path in (each for given in paths for each in _files(given)):
+        for case in read_cases(path):
+            if problem := _problem(case, specification):
+                raise InputError(f"{path}: the case {case.id[:80]!r} {problem}")
+            text = format_cases([case])
+            if case.id in seen:
+                if seen[case.id] != text:
+                    raise InputError(f"{path}: two different cases are named {case.id[:80]!r}")
+                continue
+            seen[case.id] = text
+            profile = {**specification.operations, **specification.properties}[case.subject].profile
+            own = catalogue([profile]).clauses
+            clauses = tuple(c for c in case.clauses if c in own) or (saved_clause(profile).id,)
+            by_profile.setdefault(profile, []).append(
+                msgspec.structs.replace(case, clauses=clauses)
+            )
+    if not by_profile:
+        raise InputError(f"there is no case in {', '.join(map(str, paths))}")
+    return by_profile
+
+
+def _files(path: Path) -> list[Path]:
+    return sorted(path.glob("*.json")) if path.is_dir() else [path]
+
+
+def _problem(case: Case, specification: Catalogue) -> str:
+    """Complete "the case …" if it does not fit the specification."""
+    for name, choice in case.variants.items():
+        if name not in specification.variants or choice not in specification.variants[name].choices:
+            return f"needs the variant {name}={choice}, which does not exist"
+    if case.kind == "property":
+        if case.subject not in specification.properties:
+            return "names no property"
+        usual = specification.properties[case.subject].inputs(SeededDraw(case.subject))
+        return _misfit(case.arguments, {name: np.ndim(each) for name, each in usual.items()})
+
+    if case.subject not in specification.operations:
+        return "names no operation"
+    operation = specification.operations[case.subject]
+    calls = (*case.preceded_by, case.arguments)
+    problems = [_misfit(each, _axes(operation.arguments)) for each in calls]
+    if case.kind == "answer":
+        fixed = [
+            each for each in operation.outputs if each.tolerance and each.name in case.expected
+        ]
+        if not fixed or len(fixed) < len(case.expected):
+            return "must expect outputs of its operation, and none that depends on chance"
+        problems.append(_misfit(case.expected, _axes(fixed)))
+    limits = [each for t in case.tolerances.values() for each in (t.float64, t.float32)]
+    if not all(limits) or not all(
+        each.absolute >= 0 and each.relative >= 0 and 0 < each.quantile <= 1
+        for group in limits
+        for each in group
+    ):
+        return "has a tolerance that is empty or out of range"
+    return next(filter(None, problems), "")
+
+
+def _axes(fields: Sequence[Field]) -> dict[str, int]:
+    return {each.name: len(each.shape) for each in fields}
+
+
+def _misfit(values: Values, axes: dict[str, int]) -> str:
+    if values.keys() != axes.keys():
+        return f"must have the arguments {', '.join(axes)}"
+    wrong = [name for name, each in values.items() if each.ndim != axes[name]]
+    return f"must give {wrong[0]} as an array of {axes[wrong[0]]} axes" if wrong else ""

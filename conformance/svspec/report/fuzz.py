@@ -1,0 +1,68 @@
+"""What came of fuzzing, for a terminal and as JSON."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import msgspec
+
+from svspec.errors import Exit
+from svspec.judge.fuzz.campaign import Outcome
+from svspec.report import wording
+from svspec.text import one_line
+
+
+def outcome_text(outcome: Outcome, replay: Sequence[str], saved: Path | None) -> str:
+    """Return a line for an outcome and, for a failure, what it is and how to see it again."""
+    if outcome.finding is None:
+        discarded = f", {outcome.discarded} set aside" if outcome.discarded else ""
+        return f"pass  {outcome.name}: {outcome.passed} inputs{discarded}"
+    case = outcome.finding.case
+    sizes = (f"{name}{list(each.shape) or ''}" for name, each in case.arguments.items())
+    facts = [("shrunk to", ", ".join(sizes)), *wording.case_facts(outcome.finding.result)]
+    if not outcome.finding.repeatable:
+        cause = "the fault depends on earlier calls or on chance, so the replay may pass"
+        facts.append(("note", f"a newly started candidate passed this case: {cause}"))
+    facts.append(("replay", wording.shell_line([*replay, "--cases", str(saved)])))
+    lines = [f"  {one_line(f'{label}: {text}')}" for label, text in facts]
+    return "\n".join([f"FAIL  {outcome.name}, after {outcome.passed} inputs that passed", *lines])
+
+
+def summary_text(outcomes: Sequence[Outcome], status: Exit, seed: int) -> str:
+    """Return the closing lines: what was left out and why, then the totals."""
+    left_out: dict[str, list[str]] = {}
+    for each in outcomes:
+        if each.not_fuzzed:
+            left_out.setdefault(each.not_fuzzed, []).append(each.name)
+    lines = [f"Not fuzzed ({reason}): {', '.join(names)}" for reason, names in left_out.items()]
+    fuzzed = [each for each in outcomes if not each.not_fuzzed]
+    failed = sum(each.finding is not None for each in fuzzed)
+    if not fuzzed:
+        return "\n".join([*lines, "Nothing was judged."])
+    lines.append(
+        f"{failed} of {len(fuzzed)} operations and properties failed; "
+        f"{sum(each.passed for each in fuzzed):,} inputs passed; seed {seed}"
+    )
+    if status == Exit.INCOMPLETE:
+        lines.append("Incomplete: something that you named was not judged.")
+    return "\n".join(lines)
+
+
+def fuzz_json(
+    outcomes: Sequence[Outcome], status: Exit, seed: int, saved: Mapping[str, Path]
+) -> str:
+    """Return the whole run as one JSON object."""
+    subjects = [
+        {
+            "name": each.name,
+            "profile": each.profile,
+            "passed": each.passed,
+            "discarded": each.discarded,
+            "not_fuzzed": each.not_fuzzed,
+            "failure": each.finding and each.finding.result,
+            "repeatable": each.finding and each.finding.repeatable,
+            "file": each.finding and str(saved[each.name]),
+        }
+        for each in outcomes
+    ]
+    document = {"format": 1, "status": status, "seed": seed, "subjects": subjects}
+    return msgspec.json.encode(document).decode()
