@@ -1,0 +1,1 @@
+"""Measure how many automatic mutants of the reference ``svspec check`` catches."""

@@ -1,0 +1,69 @@
+"""Judge automatic mutants of the reference: ``tox -e mutation -- controls|practice|score``.
+
+controls   each file unchanged must pass, and made to raise on import must be noticed
+practice   list the survivors of the practice half, for which vectors may then be written
+score      judge a sample of the held-out half, and write reports/mutation.md
+"""
+
+import argparse
+import gc
+import sys
+from pathlib import Path
+
+import msgspec
+
+from tools.mutation import judge, mutants
+from tools.mutation.records import Mutant, Outcome
+
+REPORTS = Path(__file__).parents[2] / "reports"
+SEED, SIZE = 1, 800
+
+
+def controls(trials: list[judge.Trial]) -> int:
+    faults = 0
+    for file, source in mutants.sources().items():
+        same, broken = (
+            judge.judge(Mutant(file, "", "", "", source + ending), trials)
+            for ending in ("pass\n", "raise RuntimeError\n")
+        )
+        sound = same.tier is None and same.share == 0 and broken.cause == "would not start"
+        print("sound" if sound else "UNSOUND", file, *same.profiles, flush=True)
+        faults += not sound
+    return int(faults > 0)
+
+
+def judge_all(sample: list[Mutant], trials: list[judge.Trial], log: Path) -> list[Outcome]:
+    outcomes = []
+    log.parent.mkdir(parents=True, exist_ok=True)
+    with log.open("wb", buffering=0) as lines:
+        for mutant in sample:
+            outcomes.append(outcome := judge.judge(mutant, trials))
+            lines.write(msgspec.json.encode(outcome) + b"\n")
+            if outcome.tier is None:
+                print(f"{mutant.file}\n  - {mutant.before}\n  + {mutant.after}", flush=True)
+    return outcomes
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("action", choices=["controls", "practice", "score"])
+    parser.add_argument("--seed", type=int, default=SEED)
+    parser.add_argument("--size", type=int, default=SIZE)
+    options = parser.parse_args()
+
+    gc.freeze()  # or each forked process would copy the pages that the collector touches
+    trials = judge.survey()
+    if options.action == "controls":
+        return controls(trials)
+    population = [site for each in mutants.sources().items() for site in mutants.sites(*each)]
+    held_out = options.action == "score"
+    sample = mutants.sample(population, held_out=held_out, seed=options.seed, size=options.size)
+    outcomes = judge_all(sample, trials, REPORTS / "runs" / f"mutation-{options.action}.jsonl")
+    print(f"{sum(each.killed for each in outcomes)} of {len(outcomes)} killed", len(population))
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
