@@ -44,7 +44,8 @@ def test_a_first_attempt_with_the_wrong_sign_and_no_refusals_is_diagnosed(tmp_pa
     assert run.returncode == 1
     assert "diagnosis: looks like A(z) signs in place of predictor signs" in run.stdout
     cases = json.loads(svspec("check", tmp_path / "mine.py", "--json").stdout)["cases"]
-    assert {case["diagnosis"] for case in cases if case["cause"] == "not refused"} == {""}
+    (unrefused,) = (case for case in cases if case["cause"] == "not finite")
+    assert unrefused["diagnosis"] == ""
 
 
 @pytest.mark.parametrize(
@@ -58,7 +59,7 @@ def test_a_first_attempt_with_the_wrong_sign_and_no_refusals_is_diagnosed(tmp_pa
         ("equal_error_rate", lambda x: 2 * x, "times 2"),
         ("transform_affine", lambda x: x - 0.25, "minus 0.25"),
         ("subtract_mean", np.transpose, "transposed"),
-        ("subtract_mean", lambda x: x.T.reshape(x.shape), "column by column"),
+        ("subtract_mean", lambda x: x.T.reshape(x.shape), "where row by row is meant"),
         ("es201108_features", lambda x: x[2:], "come 2 rows early"),
         ("es201108_features", lambda x: np.roll(x, 1, axis=1), "come 1 column late"),
     ],
