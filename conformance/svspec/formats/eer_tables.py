@@ -126,6 +126,20 @@ def cell_columns(table: Table, layout: Layout) -> dict[str, Column]:
     return columns
 
 
+def named_row(text: str) -> dict[str, str]:
+    """Return the columns and values of a row that is given as "off,C(I),ST1" or "G.729,B,CMS"."""
+    parts = text.split(",")
+    for layout in (DSR, CODER):
+        pairs = zip(layout.row_columns, parts, strict=False)
+        row = {name: _spelling(layout, name, part) for name, part in pairs}
+        if len(parts) == len(layout.row_columns) and all(row.values()):
+            return row
+    raise InputError(
+        f"{text!r} names no row: give lms,condition,method, such as off,A,ST1, "
+        "or codec,feature,method, such as G.729,B,CMS"
+    )
+
+
 def _spelled(table: Table, layout: Layout, name: str) -> Column:
     column = table.labels(name)
     if name == "alpha":

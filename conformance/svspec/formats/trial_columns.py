@@ -38,6 +38,8 @@ _IMPOSTOR_WORDS = (
     *("nontarget", "non-target", "non_target", "non target"),
     *("imp", "impostor", "imposter", "false", "no"),
 )
+#: A key's label for a trial that must have a score, but counts toward no error rate.
+IGNORED = "ignore"
 _ONE, _ZERO, _MINUS_ONE = ("1", "+1", "1.0", "1,0"), ("0", "0.0", "0,0"), ("-1", "-1.0", "-1,0")
 
 # The lists without a header, most specific first: the kind of each column, and its name.
@@ -75,13 +77,14 @@ def name_columns(table: Table, *, is_key: bool) -> Table:
     return replace(table, columns=columns)
 
 
-def target_flags(table: Table) -> Flags | None:
+def target_flags(table: Table, *, is_key: bool = False) -> Flags | None:
     """Flag the target trials, or return None if the table does not say which they are."""
     if "label" in table:
         label = table.columns["label"]
         is_target = label.is_in((*_TARGET_WORDS, *_ONE))
         is_impostor = label.is_in((*_IMPOSTOR_WORDS, *_ZERO, *_MINUS_ONE))
-        table.refuse(~(is_target | is_impostor), "label", "is not target, nontarget, 1, 0 or -1")
+        known = is_target | is_impostor | (is_key and label.is_in([IGNORED]))
+        table.refuse(~known, "label", "is not target, nontarget, 1, 0 or -1")
         if label.is_in(_ZERO).any():
             table.refuse(label.is_in(_MINUS_ONE), "label", "is a third class beside 1 and 0")
         return is_target

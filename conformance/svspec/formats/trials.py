@@ -1,7 +1,7 @@
 """Read scored trials from a score list and, if that does not label them, a key."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from svspec.errors import InputError
 from svspec.formats.table import Column, Table, quoted
 from svspec.formats.table_reader import read_table
-from svspec.formats.trial_columns import TRIAL_HEADINGS, name_columns, target_flags
+from svspec.formats.trial_columns import IGNORED, TRIAL_HEADINGS, name_columns, target_flags
 from svspec.formats.trial_join import (
     Identified,
     refuse_repeats,
@@ -88,7 +88,7 @@ def keyed_trials(
         raise InputError(f"{table.path}: a key can be used only with enrol and test ids")
     table.require("score")
     key.require("enrol", "test")
-    key_flags = target_flags(key)
+    key_flags = target_flags(key, is_key=True)
     if key_flags is None:
         raise InputError(f"{key.path}: the header has no column label")
 
@@ -104,7 +104,22 @@ def keyed_trials(
     _refuse_unscored(scored, keyed, rows, places, key_places)
 
     added = {name: column.take(rows) for name, column in key_columns.items() if name not in columns}
-    return Trials(table, table.numbers("score"), is_target, columns | added)
+    trials = Trials(table, table.numbers("score"), is_target, columns | added)
+    if "label" in key and (ignored := key.columns["label"].is_in([IGNORED])).any():
+        return _kept(trials, ~ignored[rows])
+    return trials
+
+
+def _kept(trials: Trials, kept: Flags) -> Trials:
+    if not kept.any():
+        raise InputError(f"{trials.table.path}: the key ignores every trial that is scored here")
+
+    def shortened(columns: Mapping[str, Column]) -> dict[str, Column]:
+        return {name: column.take(kept) for name, column in columns.items()}
+
+    table = trials.table
+    table = replace(table, columns=shortened(table.columns), lines=table.lines[kept])
+    return Trials(table, trials.scores[kept], trials.is_target[kept], shortened(trials.columns))
 
 
 def _refuse_unscored(

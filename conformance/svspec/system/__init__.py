@@ -1,0 +1,1 @@
+"""A working verification system, made of the reference's parts."""
