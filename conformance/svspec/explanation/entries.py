@@ -1,0 +1,157 @@
+"""What ``svspec explain`` says about each kind of thing: a heading, and lines under labels."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from svspec.explanation import wording
+from svspec.explanation.index import Index
+from svspec.faults.registry import Fault
+from svspec.spec.catalogue import catalogue
+from svspec.spec.clauses import Clause
+from svspec.spec.equations import EQUATIONS
+from svspec.spec.fields import Values
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One explanation."""
+
+    kind: str
+    name: str
+    text: str
+    sections: dict[str, list[str]]
+
+    def __str__(self) -> str:
+        parts = [f"{self.name} ({self.kind})", self.text]
+        for label, items in self.sections.items():
+            lines = [f"  {line}" for item in items for line in item.splitlines()]
+            parts += ["\n".join([f"{label.capitalize()}:", *lines])] * bool(lines)
+        return "\n\n".join(parts)
+
+
+def contents(index: Index) -> Entry:
+    """List where a reader can start."""
+    sections = {
+        "profiles": index.profiles,
+        "equations": [f"{key}: {each.title}" for key, each in EQUATIONS.items()],
+        "variants": list(index.specification.variants),
+    }
+    text = "Name a profile, operation, clause, case, equation or variant: svspec explain lpcc"
+    return Entry("contents", "specification", text, sections)
+
+
+def profile(index: Index, name: str) -> Entry:
+    """List a profile's operations and clauses."""
+    declared = catalogue([name])
+    sections = {
+        f"{standing} operations": [
+            f"{each.name}: {wording.summary(each)}"
+            for each in declared.operations.values()
+            if wording.standing(each) == standing
+        ]
+        for standing in ("required", "optional")
+    }
+    sections |= {
+        "clauses": _clauses(declared.clauses.values()),
+        "variants": list(declared.variants),
+    }
+    text = 'To conform, offer every required operation and pass every "must" clause.'
+    return Entry("profile", name, text, sections)
+
+
+def operation(index: Index, name: str) -> Entry:
+    """Give all that it takes to write an operation."""
+    row, cases = index.specification.operations[name], index.cases_calling(name)
+    sections = {
+        "profile": [f"{row.profile}, in which it is {wording.standing(row)}"],
+        "arguments": [wording.field_line(each) for each in row.arguments],
+        "outputs": [wording.field_line(each) for each in row.outputs],
+        "tolerances around the expected x": [
+            f"{each.name}, {precision}: {wording.tolerance(each, precision)}"
+            for each in row.outputs
+            for precision in ("float64", "float32")
+        ],
+        "variants": [
+            f"{each} = {choice}"
+            for each in row.variants
+            for choice in wording.choices(index.specification.variants[each])
+        ],
+        "clauses": _clauses(index.clauses_of(cases)),
+        "cases": [wording.case_count(cases)],
+        "refuses": [f"{case.id}: {case.description}" for case in cases if case.kind == "refusal"],
+        "known faults": _faults(fault for fault in index.faults if fault.operation == name),
+    }
+    return Entry("operation", name, row.definition, sections)
+
+
+def clause(index: Index, name: str) -> Entry:
+    """Say what a clause asks, on whose authority, and how it is tested."""
+    row, trace = index.specification.clauses[name], index.of_clauses([name])
+    sections = {
+        "profile": [row.profile],
+        "level": [row.level],
+        "source": [row.source.citation],
+        "equations": [f"{key}: {EQUATIONS[key].text}" for key in row.equations],
+        "operations": trace.operations,
+        "cases": [f"{case.id}: {case.description}" for case in trace.cases],
+        "known faults": _faults(trace.faults),
+    }
+    return Entry("clause", name, row.sentence, sections)
+
+
+def equation(index: Index, name: str) -> Entry:
+    """Trace an equation to its function, clauses, cases and faults."""
+    row, trace = EQUATIONS[name], index.of_equation(name)
+    sections = {
+        "source": [row.citation],
+        "function": [f"svspec_ref.{row.function}"],
+        "operations": trace.operations,
+        "clauses": _clauses(trace.clauses),
+        "cases": [wording.case_count(trace.cases)],
+        "known faults": _faults(trace.faults),
+    }
+    return Entry("equation", name, f"{row.title}\n\n    {row.text}", sections)
+
+
+def variant(index: Index, name: str) -> Entry:
+    """Give a variant's choices."""
+    operations = index.specification.operations.values()
+    sections = {
+        "choices": wording.choices(index.specification.variants[name]),
+        "operations": [each.name for each in operations if name in each.variants],
+    }
+    return Entry("variant", name, "Each choice is defensible. A candidate declares one.", sections)
+
+
+def case(index: Index, name: str) -> Entry:
+    """Show a case's numbers, of which long arrays keep only their ends."""
+    row = index.cases[name]
+    conditions = [f"{each} = {choice}" for each, choice in row.variants.items()]
+    unless_stored = "a refusal" if row.kind == "refusal" else "that the property holds"
+    sections = {
+        "clauses": _clauses(index.clauses_of([row])),
+        "origin": [f"{row.origin.kind}: {row.origin.detail}"],
+        "only under": conditions + ([row.precision] if row.precision else []),
+        "earlier calls": [line for earlier in row.preceded_by for line in _numbers(earlier)],
+        "arguments": _numbers(row.arguments),
+        "expected": _numbers(row.expected) or [unless_stored],
+    }
+    return Entry("case", name, row.description, sections)
+
+
+def _clauses(clauses: Iterable[Clause]) -> list[str]:
+    return [f"{each.id} ({each.level}): {each.sentence}" for each in clauses]
+
+
+def _faults(faults: Iterable[Fault]) -> list[str]:
+    return [f"{each.name}: {each.looks_like}" for each in faults]
+
+
+def _numbers(values: Values) -> list[str]:
+    with np.printoptions(precision=12, threshold=64, linewidth=98):
+        return [
+            f"{name} = {np.array2string(array, separator=', ', prefix=f'{name} = ')}"
+            for name, array in values.items()
+        ]
