@@ -1,4 +1,7 @@
-"""Rebuild the vectors from their sources: ``python -m tools.vectors check|update [PROFILE…]``."""
+"""Rebuild the vectors from their sources: ``python -m tools.vectors ACTION [PROFILE…]``.
+
+check fails on drift, update stores the rebuilt files, and release freezes their version.
+"""
 
 import argparse
 import hashlib
@@ -15,6 +18,7 @@ from svspec.formats.atomic import write_text
 from svspec.spec.cases import CASES, MANIFEST, Case, Manifest, format_cases, manifest, read_cases
 from svspec.spec.catalogue import PROFILES
 from svspec_vectors import ROOT
+from tools.vectors import versions
 from tools.vectors.authoring import property_cases
 from tools.vectors.schema import schema_text, table_text
 
@@ -62,11 +66,16 @@ def built_files(profile: str) -> dict[Path, str | None]:
     }
 
 
+def versioned_texts(pending: dict[Path, str | None]) -> dict[str, str]:
+    """Return each file that the manifest lists, as it will be once ``pending`` is stored."""
+    paths = [*CASES.glob("*/*.json"), *ROOT.glob("operations/*.json")]
+    texts = {path: path.read_bytes().decode() for path in paths} | pending
+    return {p.relative_to(ROOT).as_posix(): texts[p] for p in sorted(texts) if texts[p] is not None}
+
+
 def manifest_text(version: str) -> str:
-    paths = sorted([*CASES.glob("*/*.json"), *ROOT.glob("operations/*.json")])
-    files = {
-        p.relative_to(ROOT).as_posix(): hashlib.sha256(p.read_bytes()).hexdigest() for p in paths
-    }
+    texts = versioned_texts({})
+    files = {name: hashlib.sha256(text.encode()).hexdigest() for name, text in texts.items()}
     return msgspec.json.format(msgspec.json.encode(Manifest(1, version, files))).decode() + "\n"
 
 
@@ -84,18 +93,36 @@ def bring_up_to_date(files: dict[Path, str | None], *, write: bool) -> list[Path
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("action", choices=["check", "update"])
+    parser.add_argument("action", choices=["check", "update", "release"])
     parser.add_argument("profiles", nargs="*", default=PROFILES)
-    options = parser.parse_args()
+    parser.add_argument("--version", help="the new version, for update")
+    options = parser.parse_intermixed_args()
     write = options.action == "update"
+    if options.version and not write:
+        parser.error("only update takes --version")
+    if unknown := set(options.profiles) - set(PROFILES):
+        parser.error(f"there is no profile {unknown.pop()}: choose from {', '.join(PROFILES)}")
+    if options.action == "release" and set(options.profiles) != set(PROFILES):
+        parser.error("a release covers every profile")
 
-    stale = bring_up_to_date({ROOT / "schema.json": schema_text()}, write=write)
-    for profile in options.profiles:
-        stale += bring_up_to_date(built_files(profile), write=write)
-    stale += bring_up_to_date({MANIFEST: manifest_text(manifest().version)}, write=write)
+    built = {path: text for each in options.profiles for path, text in built_files(each).items()}
+    version = options.version or manifest().version
+    try:
+        versions.require_version(version, versioned_texts(built))
+    except versions.VersionError as error:
+        print(f"{error}\nNothing was written.", file=sys.stderr)
+        return 1
+
+    stale = bring_up_to_date({ROOT / "schema.json": schema_text(), **built}, write=write)
+    stale += bring_up_to_date({MANIFEST: manifest_text(version)}, write=write)
     for path in stale:
         print("updated" if write else "drifted", path.relative_to(ROOT).as_posix())
-    return 1 if stale and not write else 0
+    if stale and not write:
+        return 1
+    if options.action == "release":
+        write_text(versions.RELEASED, versions.release_text(version, versioned_texts({})))
+        print("released", version)
+    return 0
 
 
 if __name__ == "__main__":
