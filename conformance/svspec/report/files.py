@@ -17,8 +17,11 @@ def render_json(result: Result) -> str:
 
 def write_reports(result: Result, folder: Path) -> None:
     """Render every file first, so that a failure leaves the earlier report whole."""
+    from svspec.report.html import check_page  # only a run with --out pays for the import
+
     texts = {
         "result.json": render_json(result),
+        "report.html": check_page(result),
         "report.md": render_markdown(result),
         "junit.xml": render_junit(result),
     }

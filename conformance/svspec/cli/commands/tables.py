@@ -23,7 +23,7 @@ def command(
         float | None, typer.Option(metavar="POINTS", help="A flat limit in place of the bands.")
     ] = None,
     out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Write tables.md and tables.json here.")
+        Path | None, typer.Option(metavar="DIR", help="Write tables.html, .md and .json here.")
     ] = None,
     json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
@@ -35,6 +35,7 @@ def command(
     from svspec.formats.eer_tables import read_eer_table
     from svspec.formats.results import read_results
     from svspec.judge.tables import judge_table
+    from svspec.report.html import tables_page
     from svspec.report.tables import verdict_json, verdict_markdown, verdict_text
 
     verdict = judge_table(
@@ -44,6 +45,7 @@ def command(
         tolerance=tolerance,
     )
     if out is not None:
+        write_text(out / "tables.html", tables_page(verdict))
         write_text(out / "tables.md", verdict_markdown(verdict))
         write_text(out / "tables.json", verdict_json(verdict) + "\n")
     print(verdict_json(verdict) if json else verdict_text(verdict))
