@@ -17,6 +17,10 @@ def command(
         list[str] | None,
         typer.Option("--case", help="Run only this case, operation or clause; repeatable."),
     ] = None,
+    cases: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Run saved cases, from a file or a folder; repeatable."),
+    ] = None,
     config: Annotated[
         Path | None,
         typer.Option(help="TOML file of expected failures. Default: file.toml beside file.py."),
@@ -29,6 +33,7 @@ def command(
     from svspec.candidates.source import CandidateSource
     from svspec.formats.candidate_file import read_expected_failures
     from svspec.judge.conformance import check
+    from svspec.judge.saved_cases import read_saved_cases
     from svspec.report.files import render_json, write_reports
     from svspec.report.terminal import print_result
     from svspec.spec.catalogue import PROFILES
@@ -37,6 +42,8 @@ def command(
     if config is None and source.file and source.file.with_suffix(".toml").is_file():
         config = source.file.with_suffix(".toml")
     expected_failures = read_expected_failures(config) if config else {}
+    saved = read_saved_cases(cases) if cases else {}
+    case_files = [word for path in cases or () for word in ("--cases", str(path))]
 
     with source.open(profiles or PROFILES) as candidate:
         result = check(
@@ -44,7 +51,8 @@ def command(
             profiles or (),
             only=only or (),
             expected_failures=expected_failures,
-            replay=["svspec", "check", *source.arguments],
+            replay=["svspec", "check", *source.arguments, *case_files],
+            saved=saved,
         )
     if as_json:
         print(render_json(result), end="")
