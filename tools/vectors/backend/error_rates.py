@@ -18,6 +18,8 @@ INFINITY = np.inf
 SMALL = {
     "one-each": ("separated", "One target above one impostor.", [1], [0]),
     "separated": ("separated", "Two targets above two impostors.", [2, 3], [0, 1]),
+    "tiny": ("separated", "Scores are not rounded.", [2e-20, 3e-20], [0, 1e-20]),
+    "large": ("separated", "Scores are not clipped.", [-2e6, -1e6], [-4e6, -3e6]),
     "one-each-reversed": ("convention", "One target below one impostor.", [0], [1]),
     "reversed": ("convention", "Every target is below every impostor.", [0, 1], [2, 3]),
     "alternating": ("convention", "Targets and impostors alternate.", [1, 3], [0, 2]),
@@ -28,6 +30,9 @@ SMALL = {
     "one-tie": ("ties", "One target ties with one impostor.", [1, 2], [0, 1]),
     "many-ties": ("ties", "The rates cross within a tie.", [1, 2, 2, 3], [0, 1, 2, 2]),
     "lowest-tie": ("ties", "The rates cross within the lowest score.", [0, 0, 0, 1], [0, 0, 2]),
+}
+CLOSE = {
+    "close": ("separated", "Only float64 tells these apart.", [1e8 + 2, 1e8 + 3], [1e8, 1e8 + 1])
 }
 
 
@@ -68,27 +73,30 @@ def cases():
     for convention in CONVENTIONS:
         yield from pooled_rates(convention)
         yield from speakers_rates(convention)
+    yield pooled(
+        "equally-near",
+        "eer.convention",
+        "The points (0, ¼) and (½, ¼) are equally near, and the earlier one wins.",
+        {"targets": [1, 3], "impostors": [0, 0, 0, 2]},
+        {"eer": 1 / 8},
+        variants={"eer": "nearest"},
+    )
     yield from refusals()
 
 
 def curves():
     drawn = det.drawn("drawn")
-    rows = SMALL | {"drawn": ("", "Unsorted scores with ties.", *drawn.values())}
+    rows = SMALL | CLOSE | {"drawn": ("", "Unsorted scores with ties.", *drawn.values())}
     for name, (_, description, targets, impostors) in rows.items():
         miss, false_alarm = np.array(points(targets, impostors), dtype=float).T
         given = {"targets": targets, "impostors": impostors}
         expected = {"miss": miss, "false_alarm": false_alarm}
-        yield det(name, "det.points", description, given, expected, COUNTED)
+        precision = "float64" if name in CLOSE else None
+        yield det(name, "det.points", description, given, expected, COUNTED, precision=precision)
 
 
 def pooled_rates(convention):
-    rows = dict(SMALL)
-    rows["close"] = (
-        "separated",
-        "Only float64 tells these apart.",
-        [1e8 + 2, 1e8 + 3],
-        [1e8, 1e8 + 1],
-    )
+    rows = SMALL | CLOSE
     for number in range(1, 5):
         scores = pooled.drawn(f"drawn-{number}").values()
         rows[f"drawn-{number}"] = ("convention", "Unsorted scores on a coarse grid.", *scores)
@@ -107,7 +115,7 @@ def pooled_rates(convention):
                 {"eer": float(rate)},
                 COUNTED,
                 variants={"eer": convention},
-                precision="float64" if name == "close" else None,
+                precision="float64" if name in CLOSE else None,
             )
 
 
@@ -134,6 +142,10 @@ def speakers_rates(convention):
             by_speaker(targets, np.arange(300) // 3, impostors, np.arange(15000) // 150),
         ),
     }
+    # Each speaker's EER may come from other code than the pooled one.
+    for name, (_, description, own, others) in (SMALL | CLOSE).items():
+        given = by_speaker(own, [4] * len(own), others, [4] * len(others))
+        rows[f"alone-{name}"] = description, given
     for name, (description, given) in rows.items():
         rates = [
             exact_eer(
@@ -152,6 +164,7 @@ def speakers_rates(convention):
                 {"eer": float(sum(rates) / len(rates))},
                 COUNTED,
                 variants={"eer": convention},
+                precision="float64" if name == "alone-close" else None,
             )
 
 

@@ -14,6 +14,7 @@ from tools.vectors.backend.transformation import apply_gated
 affine, gated = Cases("estimate_affine"), Cases("estimate_gated")
 
 NUMERICAL = independent("numerical maximisation of Q with scipy.optimize")
+NAMES = ("alpha", "beta", "gamma")
 IDENTITY = np.array([0.0, 1.0, 0.0])
 UNKNOWNS = {0: [2], 1: [1, 2], 2: [0, 1, 2]}  # of (α, β, γ), by order
 
@@ -71,7 +72,7 @@ def drawn(maker, name, gates, order, iterations):
 
 def cases():
     yield from small()
-    for order, iterations in [(0, 1), (0, 4), (1, 1), (1, 4)]:
+    for order, iterations in [(0, 1), (0, 4), (1, 1), (1, 4), (1, 25)]:
         name = f"order-{order}-iterations-{iterations}"
         given = drawn(affine, name, 1, order, iterations)
         _, scale, bias = numerical_em(given)[:, 0]
@@ -86,6 +87,7 @@ def cases():
     for order, gates, iterations in [
         (0, 2, 3),
         (1, 1, 2),
+        (1, 1, 25),
         (1, 3, 2),
         (2, 1, 1),
         (2, 1, 3),
@@ -93,7 +95,7 @@ def cases():
     ]:
         name = f"order-{order}-gates-{gates}-iterations-{iterations}"
         given = drawn(gated, name, gates, order, iterations)
-        expected = dict(zip(["alpha", "beta", "gamma"], numerical_em(given), strict=True))
+        expected = dict(zip(NAMES, numerical_em(given), strict=True))
         about = f"Order {order} with K = {gates} after iteration {iterations}."
         yield gated(name, "estimation.gated", about, given, expected, NUMERICAL)
     yield from refusals()

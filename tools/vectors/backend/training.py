@@ -27,6 +27,7 @@ def cases():
     yield from small_trainings()
     yield from large_trainings()
     yield from refusals()
+    yield from one_component_fits()
 
 
 def weighted_model(frames, posteriors):
@@ -49,6 +50,13 @@ def starts():
             "The clusters {0, 2} and {10, 12, 14}.",
             given([0, 2, 10, 12, 14], [0, 10]),
             model([0.4, 0.6], [1, 12], [1, 8 / 3]),
+        ),
+        (
+            "long",
+            "training.kmeans",
+            "The second cluster has only the last 100 of 2,100 frames.",
+            given([0, 2] * 1000 + [10, 12] * 50, [0, 10]),
+            model([20 / 21, 1 / 21], [1, 11], [1, 1]),
         ),
         (
             "equidistant-frame",
@@ -159,6 +167,25 @@ def small_trainings():
             model([1], [5], [25]),
         ),
         (
+            "distant-frames",
+            LIKELIHOOD,
+            "Every density underflows, and each frame still goes to its nearer component.",
+            {
+                "frames": column([-52, -42, 42, 52]),
+                **model([0.5, 0.5], [-1, 1], [1, 1]),
+                **ONE_STEP,
+            },
+            model([0.5, 0.5], [-47, 47], [25, 25]),
+        ),
+        (
+            "little-occupancy",
+            "training.empty",
+            "The second component has one frame, where two are needed.",
+            {"frames": column([0, 3, 6, 30]), **model([0.5, 0.5], [3, 29], [2, 2]), **ONE_STEP}
+            | {"minimum_occupancy": 2},
+            model([0.75, 0.25], [3, 29], [6, 2]),
+        ),
+        (
             "floor-is-not-added",
             "training.floor",
             "The frames ±1 have variance 1 under a floor of 0.1.",
@@ -206,6 +233,7 @@ def large_trainings():
     for name, clause, size, components, iterations, gain in [
         ("one-step", LIKELIHOOD, (100, 12), 4, 1, 0),
         ("ten-steps", LIKELIHOOD, (300, 4), 3, 10, 0),
+        ("forty-steps", LIKELIHOOD, (300, 1), 2, 40, 0),
         ("long", LIKELIHOOD, (2100, 2), 2, 2, 0),
         ("stops-early", "training.stopping", (200, 3), 3, 50, 0.03),
         ("stops-early-on-many-frames", "training.stopping", (1100, 2), 2, 50, 0.03),
@@ -214,29 +242,64 @@ def large_trainings():
         draw = train.draw(name)
         frames = (draw.reals(size, -2, 2) + 3 * draw.integers((size[0], 1), -1, 1)).round(3)
         start = draw_model(draw, components, size[1])
-        mixture = GaussianMixture(
-            components,
-            covariance_type="diag",
-            tol=gain,
-            reg_covar=0,
-            max_iter=iterations,
-            weights_init=start.weights,
-            means_init=start.means,
-            precisions_init=1 / start.variances,
-        )
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            mixture.fit(frames)
-        gains = np.diff(mixture.lower_bounds_)
-        assert not gain or np.abs(gains - gain).min() > 1e-3, "too near a tie for float32"
-        yield train(
-            name,
-            clause,
-            f"{size[0]} frames and {components} components, ending at iteration {mixture.n_iter_}.",
-            {"frames": frames, **model_arguments("", start), **ONE_STEP}
-            | {"iterations": iterations, "minimum_gain": gain},
-            model(mixture.weights_, mixture.means_, mixture.covariances_),
-            SKLEARN,
-        )
+        given = {"frames": frames, **model_arguments("", start), **ONE_STEP}
+        given |= {"iterations": iterations, "minimum_gain": gain}
+        expected, last = fitted(given)
+        about = f"{size[0]} frames and {components} components, ending at iteration {last}."
+        yield train(name, clause, about, given, expected, SKLEARN)
+
+
+def fitted(given):
+    """Return scikit-learn's model, and its last iteration."""
+    gain = given["minimum_gain"]
+    mixture = GaussianMixture(
+        len(given["weights"]),
+        covariance_type="diag",
+        tol=gain,
+        reg_covar=0,
+        max_iter=given["iterations"],
+        weights_init=given["weights"],
+        means_init=given["means"],
+        precisions_init=1 / given["variances"],
+    )
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        mixture.fit(given["frames"])
+    gains = np.diff(mixture.lower_bounds_)
+    assert not gain or np.abs(gains - gain).min() > 1e-3, "too near a tie for float32"
+    return model(mixture.weights_, mixture.means_, mixture.covariances_), mixture.n_iter_
+
+
+def one_component_fits():
+    """With one component every start ends at the frames' own mean and floored variance."""
+    for name, clause, description, frames, floor, expected in [
+        (
+            "one-component",
+            LIKELIHOOD,
+            "With one component every start ends at the frames' own mean and variance.",
+            column([0, 10]),
+            1e-12,
+            model([1], [5], [25]),
+        ),
+        (
+            "long",
+            LIKELIHOOD,
+            "Each of 2,100 frames counts.",
+            column([0] * 2000 + [21] * 100),
+            1e-12,
+            model([1], [1], [20]),
+        ),
+        (
+            "floored",
+            "training.floor",
+            "Of the variances 1 and 0.01, a floor of 0.1 changes only the second.",
+            [[-1, 2.9], [1, 3.1]],
+            0.1,
+            model([1], [0, 3], [1, 0.1]),
+        ),
+    ]:
+        given = {"frames": frames, "components": 1, **ONE_STEP, "variance_floor": floor, "seed": 0}
+        tolerances = dict.fromkeys(expected, within(1e-9, 1e-3))
+        yield fit(name, clause, description, given, expected, tolerances=tolerances)
 
 
 def refusals():
@@ -255,13 +318,4 @@ def refusals():
         "training.refusal",
         "Two frames cannot start three components.",
         {**fit.drawn("valid"), "frames": [[0, 1, 2], [3, 4, 5]]},
-    )
-    given = {"frames": column([0, 10]), "components": 1, **ONE_STEP, "seed": 0}
-    yield fit(
-        "one-component",
-        LIKELIHOOD,
-        "With one component every start ends at the frames' own mean and variance.",
-        given,
-        model([1], [5], [25]),
-        tolerances=dict.fromkeys(["weights", "means", "variances"], within(1e-9, 1e-3)),
     )

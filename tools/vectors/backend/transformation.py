@@ -80,10 +80,17 @@ def small():
         )
 
 
-def drawn(name):
-    def matrix_form(given, prefix=""):
-        return given["frames"] @ np.diag(given[f"{prefix}scale"]) + given[f"{prefix}bias"]
+def matrix_form(given, prefix=""):
+    return given["frames"] @ np.diag(given[f"{prefix}scale"]) + given[f"{prefix}bias"]
 
+
+def q_of(given):
+    h = textbook.posteriors(matrix_form(given, "current_"), given)
+    jacobian = np.linalg.slogdet(np.diag(given["scale"])).logabsdet
+    return (h * (textbook.log_joint(matrix_form(given), given) + jacobian)).sum()
+
+
+def drawn(name):
     about = "Drawn frames and parameters."
     given = affine.drawn(name)
     origin = independent("a full matrix product")
@@ -98,10 +105,7 @@ def drawn(name):
     yield posterior(name, "transform.posteriors", about, given, expected, SCIPY)
 
     given = auxiliary.drawn(name)
-    h = textbook.posteriors(matrix_form(given, "current_"), given)
-    jacobian = np.linalg.slogdet(np.diag(given["scale"])).logabsdet
-    q = (h * (textbook.log_joint(matrix_form(given), given) + jacobian)).sum()
-    yield auxiliary(name, "transform.auxiliary", about, given, {"q": q}, SCIPY)
+    yield auxiliary(name, "transform.auxiliary", about, given, {"q": q_of(given)}, SCIPY)
 
 
 def refusals():

@@ -11,11 +11,49 @@ select, centre = Cases("select_handset"), Cases("subtract_mean")
 score, decide, claim = Cases("normalized_scores"), Cases("decide"), Cases("verify_claim")
 
 
-def gaussians(means, prefix):
-    """Return a stack of one-dimensional models N(mean, 1)."""
-    ones = np.ones((len(means), 1, 1))
-    stacked = {"weights": ones[:, 0], "means": np.reshape(means, ones.shape), "variances": ones}
-    return {prefix + name: array for name, array in stacked.items()}
+POOLS = {"sum": np.sum, "mean": np.mean}
+
+
+def gaussians(means, prefix="handset_", variances=1, weights=1):
+    """Return a stack of one-dimensional models, by default N(mean, 1)."""
+    means = np.reshape(means, (len(means), -1, 1))
+    return {
+        f"{prefix}weights": np.broadcast_to(weights, means.shape[:2]),
+        f"{prefix}means": means,
+        f"{prefix}variances": np.broadcast_to(np.reshape(variances, (-1, 1, 1)), means.shape),
+    }
+
+
+ONE_AGAINST_ZERO = model([1], [1], [1], "speaker_") | model([1], [0], [1], "background_")
+WIDER = gaussians([0, 0], variances=[1, 4])
+
+# name: description, frames, handsets, the one selected
+SELECTIONS = {
+    "first": ("Handsets count from 0.", [0.1], gaussians([0, 1, 2]), 0),
+    "last": ("The last handset is nearest.", [1.8, 2.4], gaussians([0, 1, 2]), 2),
+    "tenth": ("The papers have ten handsets.", [9], gaussians(range(10)), 9),
+    "no-vote": ("One far frame outweighs three near.", [0, 0, 0, 9], gaussians([0, 3]), 1),
+    "first-frame": ("The first frame decides.", [9, 0, 0, 0], gaussians([0, 3]), 1),
+    "all-frames": ("The first and last mislead.", [0, 9, 0], gaussians([0, 3, 9]), 1),
+    "long": ("The last 100 of 2,100 frames decide.", [1] * 2000 + [13] * 100, gaussians([0, 3]), 1),
+    "distant": ("Every likelihood underflows.", [60] * 3, gaussians([0, 2, 1]), 1),
+    "twins": ("The best two handsets have the same model.", [1], gaussians([5, 1, 1]), 1),
+    "within-crossing": ("N(0, 1) is above N(0, 4) as far as 1.36.", [1.25], WIDER, 0),
+    "beyond-crossing": ("N(0, 4) is above N(0, 1) from 1.36 on.", [1.5], WIDER, 1),
+    "narrow": ("Tiny variances differ.", [0], gaussians([0, 0], variances=[1e-4, 1e-6]), 1),
+    "weights": (
+        "The models differ only in their weights.",
+        [0],
+        gaussians([[0, 3], [0, 3]], weights=[[0.25, 0.75], [0.75, 0.25]]),
+        1,
+    ),
+    "all-components": (
+        "Eight light components together outweigh one heavy one.",
+        [0],
+        gaussians([[0] + [9] * 7, [0] * 8], weights=[[0.86] + [0.02] * 7, [0.125] * 8]),
+        1,
+    ),
+}
 
 
 def most_likely(given):
@@ -30,30 +68,49 @@ def ratio(frames, given, speaker=()):
     return own - log_density(frames, given, "background_")
 
 
+def outcome(given, pool):
+    k = most_likely(given)
+    recovered = given["frames"] * given["handset_scale"][k] + given["handset_bias"][k]
+    value = pool(ratio(recovered, given))
+    assert abs(value - given["threshold"]) > 0.05, "too near a tie"
+    return {"handset": k, "score": value, "accepted": value > given["threshold"]}
+
+
 def cases():
     yield from selections()
     yield from subtractions_and_decisions()
-    for variant, pool in [("sum", np.sum), ("mean", np.mean)]:
+    for variant, pool in POOLS.items():
         yield from scores(variant, pool)
         yield from claims(variant, pool)
+        yield from selections_in_claims(variant, pool)
     yield from refusals()
 
 
 def selections():
-    for name, clause, description, frames, means, expected in [
-        ("first", "most-likely", "Handsets count from 0.", [0.1], [0, 1, 2], 0),
-        ("last", "most-likely", "The last handset is nearest.", [1.8, 2.4], [0, 1, 2], 2),
-        ("no-vote", "most-likely", "One far frame outweighs three near.", [0, 0, 0, 9], [0, 3], 1),
-        ("all-frames", "most-likely", "The first and last mislead.", [0, 9, 0], [0, 3, 9], 1),
-        ("distant", "most-likely", "Every likelihood underflows.", [60] * 3, [0, 2, 1], 1),
-        ("twins", "tie", "The best two handsets have the same model.", [1], [5, 1, 1], 1),
-    ]:
-        given = {"frames": column(frames), **gaussians(means, "handset_")}
-        yield select(name, f"selector.{clause}", description, given, {"handset": expected})
+    for name, (description, frames, handsets, selected) in SELECTIONS.items():
+        clause = "selector.tie" if name == "twins" else "selector.most-likely"
+        given = {"frames": column(frames), **handsets}
+        yield select(name, clause, description, given, {"handset": selected})
     for name in ("drawn-1", "drawn-2", "drawn-3"):
         given = select.drawn(name)
         expected = {"handset": most_likely(given)}
         yield select(name, "selector.most-likely", "Drawn mixtures.", given, expected, SCIPY)
+
+
+def selections_in_claims(variant, pool):
+    """The chain may have a selector of its own. Handset k adds k, and y then scores y − ½."""
+    for name, (description, frames, handsets, selected) in SELECTIONS.items():
+        biases = column(range(len(handsets["handset_weights"])))
+        transformations = {"handset_scale": biases**0, "handset_bias": biases}
+        given = {"frames": column(frames), **handsets, **transformations, **ONE_AGAINST_ZERO}
+        yield claim(
+            f"select-{name}-{variant}",
+            "selector.tie" if name == "twins" else "chain.verification",
+            description,
+            given | {"threshold": -1},
+            {"handset": selected, "score": pool(np.add(frames, selected - 0.5)), "accepted": 1},
+            variants={"score": variant},
+        )
 
 
 def subtractions_and_decisions():
@@ -65,6 +122,12 @@ def subtractions_and_decisions():
             [[-2, -10], [2, 10]],
         ),
         ("one-frame", "A single frame becomes zeros.", [[1, 2, 4]], [[0, 0, 0]]),
+        (
+            "long",
+            "The mean is of all 2,100 frames, not of a window.",
+            column([0] * 2000 + [21] * 100),
+            column([-1] * 2000 + [20] * 100),
+        ),
     ]:
         yield centre(name, "cms.mean", description, {"frames": frames}, {"centred": expected})
     frames = centre.draw("drawn").reals((400, 2), -3, 9)
@@ -78,10 +141,14 @@ def subtractions_and_decisions():
         ("both-sides", "threshold", "A threshold above 0.", [-3, 1, 1.75, 8], 1.5, [0, 0, 1, 1]),
         ("negative", "threshold", "A threshold below 0.", [-1, -3], -2, [1, 0]),
         ("infinite", "threshold", "Infinite scores.", [np.inf, -np.inf], 0, [1, 0]),
+        ("tiny", "threshold", "No margin is added.", [1e-20, -1e-20], 0, [1, 0]),
         ("equal", "tie", "The score is the threshold.", [0.5], 0.5, [0]),
     ]:
         given = {"scores": values, "threshold": threshold}
         yield decide(name, f"decision.{clause}", description, given, {"accepted": accepted})
+    given = {"scores": [1e8 + 1, 1e8 - 1], "threshold": 1e8}
+    about, expected = "Only float64 tells these apart.", {"accepted": [1, 0]}
+    yield decide("close", "decision.threshold", about, given, expected, precision="float64")
 
 
 def scores(variant, pool):
@@ -115,19 +182,11 @@ def scores(variant, pool):
 
 
 def claims(variant, pool):
-    def expected(given):
-        k = most_likely(given)
-        recovered = given["frames"] * given["handset_scale"][k] + given["handset_bias"][k]
-        value = pool(ratio(recovered, given))
-        assert abs(value - given["threshold"]) > 0.05, "too near a tie"
-        return {"handset": k, "score": value, "accepted": value > given["threshold"]}
-
     system = {
-        **gaussians([0, 10], "handset_"),
+        **gaussians([0, 10]),
         "handset_scale": column([1, 2]),
         "handset_bias": column([0, -20]),
-        **model([1], [1], [1], "speaker_"),
-        **model([1], [0], [1], "background_"),
+        **ONE_AGAINST_ZERO,
         "threshold": 1,
     }
     distorted, clean = system | {"frames": column([11, 12])}, system | {"frames": column([0, 2, 1])}
@@ -138,6 +197,22 @@ def claims(variant, pool):
         "The frames 11 and 12 select the second handset, become 2 and 4, and score y − ½ each.",
         distorted,
         {"handset": 1, "score": pool([1.5, 3.5]), "accepted": 1},
+        variants=chosen,
+    )
+    yield claim(
+        f"between-mean-and-sum-{variant}",
+        "chain.verification",
+        "The threshold 3 applies to the score itself, whose mean is 2.5 and whose sum is 5.",
+        distorted | {"threshold": 3},
+        {"handset": 1, "score": pool([1.5, 3.5]), "accepted": variant == "sum"},
+        variants=chosen,
+    )
+    yield claim(
+        f"equal-{variant}",
+        "decision.tie",
+        "The speaker's model is the background model, so the score is the threshold 0.",
+        system | {"frames": [[0]], "speaker_means": [[0]], "threshold": 0},
+        {"handset": 0, "score": 0, "accepted": 0},
         variants=chosen,
     )
     yield claim(
@@ -156,7 +231,7 @@ def claims(variant, pool):
             "chain.verification",
             "Drawn mixtures and transformations.",
             given,
-            expected(given),
+            outcome(given, pool),
             SCIPY,
             variants=chosen,
         )

@@ -1,0 +1,140 @@
+"""A shortcut inside one operation is caught by that operation's own cases, at either precision."""
+
+from contextlib import ExitStack
+from unittest import mock
+
+import numpy as np
+import pytest
+
+from svspec.candidates.python import PythonCandidate
+from svspec.candidates.reference import reference_implementation
+from svspec.judge.runner import applies, operations_of, run_case
+from svspec.spec.cases import stored_cases
+from svspec.spec.catalogue import catalogue
+from svspec_ref.backend import gmm, training, verification
+
+SPECIFICATION, CASES = catalogue(["backend"]), stored_cases("backend")
+ARGUMENTS = {
+    name: [each.name for each in operation.arguments]
+    for name, operation in SPECIFICATION.operations.items()
+}
+RIGHT, ADD_UP = reference_implementation(["backend"]), gmm.add_up
+
+
+def is_caught(operation, function):
+    """Judge at float32, whose tolerances are the looser. Refusals do not count."""
+    implementation = reference_implementation(["backend"], replacing={operation: function})
+    implementation.PRECISION = "float32"
+    candidate = PythonCandidate(implementation, profiles=["backend"])
+    return any(
+        not run_case(case, candidate, SPECIFICATION).passed
+        for case in CASES
+        if case.kind != "refusal"
+        and operation in operations_of(case, SPECIFICATION)
+        and applies(case, candidate, SPECIFICATION)
+    )
+
+
+def patched(operation, name, replacement, *modules):
+    def function(**arguments):
+        with ExitStack() as stack:
+            for module in modules:
+                stack.enter_context(mock.patch.object(module, name, replacement))
+            return getattr(RIGHT, operation)(**arguments)
+
+    return function
+
+
+def altered(operation, name, change):
+    return lambda **given: getattr(RIGHT, operation)(**given | {name: change(given[name])})
+
+
+def test_nothing_is_caught_without_a_shortcut():
+    assert [name for name in ARGUMENTS if is_caught(name, getattr(RIGHT, name))] == []
+
+
+def summed_directly(log_terms):
+    terms = np.exp(log_terms)
+    total = terms.sum(axis=0) + 1e-300
+    return np.log(total), terms, total
+
+
+def best_five(log_terms):
+    np.put_along_axis(log_terms, log_terms.argsort(axis=0)[:-5], -1e300, axis=0)
+    return ADD_UP(log_terms)
+
+
+@pytest.mark.parametrize("shortcut", [summed_directly, best_five])
+def test_a_density_of_an_operations_own(shortcut):
+    users = [name for name, taken in ARGUMENTS.items() if "weights" in " ".join(taken)]
+    wrong = {name: patched(name, "add_up", shortcut, gmm, training) for name in users}
+    assert len(wrong) == 11
+    assert [name for name in wrong if not is_caught(name, wrong[name])] == []
+
+
+CHANGES = {
+    "weights ignored": ("weights", lambda weights: 0 * weights + 1 / weights.shape[-1]),
+    "hidden floor": ("variances", lambda variances: np.maximum(variances, 0.01)),
+    "taken for deviations": ("variances", np.square),
+    "floor ignored": ("variance_floor", lambda _: 1e-12),
+    "scores rounded": ("targets", lambda scores: scores.round(6)),
+    "scores clipped": ("impostors", lambda scores: scores.clip(-1e3, 1e3)),
+    "margin": ("threshold", lambda threshold: threshold - 1e-6),
+}
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_an_argument_that_is_not_used_as_given(change):
+    ending, function = CHANGES[change]
+    places = [(op, name) for op in ARGUMENTS for name in ARGUMENTS[op] if name.endswith(ending)]
+    missed = [place for place in places if not is_caught(place[0], altered(*place, function))]
+    assert places
+    # The M-step only hands its given variances on to empty components.
+    assert missed == [("gmm_maximization", "variances")] * (change == "hidden floor")
+
+
+@pytest.mark.parametrize(
+    "operation",
+    [
+        "select_handset",
+        "verify_claim",
+        "estimate_affine",
+        "estimate_gated",
+        "transform_auxiliary",
+        "kmeans_start",
+        "gmm_train",
+        "gmm_fit",
+    ],
+)
+def test_only_the_first_frames(operation):
+    assert is_caught(operation, altered(operation, "frames", lambda frames: frames[:2000]))
+
+
+@pytest.mark.parametrize("operation", ["select_handset", "verify_claim"])
+@pytest.mark.parametrize(
+    "choose",
+    [
+        lambda densities: np.bincount(densities.argmax(axis=0)).argmax(),
+        lambda densities: np.logaddexp.reduce(densities, axis=1).argmax(),
+        lambda densities: len(densities) - 1 - densities.sum(axis=1)[::-1].argmax(),
+        lambda densities: densities[:9].sum(axis=1).argmax(),
+    ],
+    ids=["vote", "sum of densities", "last wins a tie", "nine handsets"],
+)
+def test_a_selector_of_an_operations_own(operation, choose):
+    def select(frames, handsets):
+        return int(choose(np.array(list(gmm.log_likelihoods(frames, handsets)))))
+
+    assert is_caught(operation, patched(operation, "select_handset", select, verification))
+
+
+def test_a_decision_on_the_mean_score():
+    def verify_claim(**given):
+        handset, score, _ = RIGHT.verify_claim(**given)
+        return handset, score, score / len(given["frames"]) > given["threshold"]
+
+    assert is_caught("verify_claim", verify_claim)
+
+
+def test_training_with_an_occupancy_of_its_own():
+    assert is_caught("gmm_train", altered("gmm_train", "minimum_occupancy", lambda _: 1e-9))
