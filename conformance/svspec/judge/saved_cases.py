@@ -8,7 +8,9 @@ import numpy as np
 
 from svspec.errors import InputError
 from svspec.formats.atomic import write_text
-from svspec.spec.cases import Case, format_cases, read_cases
+from svspec.formats.json_arrays import decode_array
+from svspec.formats.json_files import read_json
+from svspec.spec.cases import Case, CaseFile, format_cases
 from svspec.spec.catalogue import Catalogue, catalogue
 from svspec.spec.clauses import DECISION, Clause
 from svspec.spec.draw import SeededDraw
@@ -34,7 +36,9 @@ def read_saved_cases(paths: Sequence[Path]) -> dict[str, list[Case]]:
     by_profile: dict[str, list[Case]] = {}
     seen: dict[str, str] = {}
     for path in (each for given in paths for each in _files(given)):
-        for case in read_cases(path):
+        for case in read_json(
+            path, CaseFile, "a file of cases", lambda _, v: decode_array(v)
+        ).cases:
             if problem := _problem(case, specification):
                 raise InputError(f"{path}: the case {case.id[:80]!r} {problem}")
             text = format_cases([case])

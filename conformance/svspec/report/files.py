@@ -8,6 +8,7 @@ from svspec.formats.atomic import write_text
 from svspec.judge.result import Result
 from svspec.report.junit import render_junit
 from svspec.report.markdown import render_markdown
+from svspec.report.spreadsheet import render_csv
 
 
 def render_json(result: Result) -> str:
@@ -24,6 +25,7 @@ def write_reports(result: Result, folder: Path) -> None:
         "report.html": check_page(result),
         "report.md": render_markdown(result),
         "junit.xml": render_junit(result),
+        "cases.csv": render_csv(result),
     }
     for name, text in texts.items():
         write_text(folder / name, text)
