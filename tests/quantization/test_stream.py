@@ -15,6 +15,8 @@ from svspec_ref.dsr import quantizer, stream
 from svspec_ref.dsr.front_end import es201108, es202050
 from tests.support import svspec
 
+FIRST_LINE = len("svspec-dsr 1 es202050 \n") + 64
+
 
 @pytest.fixture(scope="module")
 def samples():
@@ -41,13 +43,13 @@ def test_the_server_gets_exactly_the_quantized_features_at_4800_bits(standard, s
     assert (decoded.speech == speech).all() and not decoded.concealed.any()
     assert "substitute" in codebooks.label
     sent_seconds = -(-len(features) // 24) * 24 / 100
-    assert 8 * size / sent_seconds == pytest.approx(4800)
+    assert 8 * (size - FIRST_LINE) / sent_seconds == pytest.approx(4800)
 
 
 def test_a_damaged_pair_takes_its_neighbours_frames(samples, tmp_path):
     content = bytearray(encode_dsr(samples, "es202050"))
     (tmp_path / "whole").write_bytes(content)
-    content[144 + 6 + 23] ^= 1  # the first bit of the second multiframe's third pair
+    content[FIRST_LINE + 144 + 6 + 23] ^= 1  # the first bit of the second multiframe's third pair
     (tmp_path / "damaged").write_bytes(content)
     whole, damaged = (read_dsr(tmp_path / name)[0] for name in ("whole", "damaged"))
     assert np.flatnonzero(damaged.concealed).tolist() == [28, 29]
@@ -109,7 +111,8 @@ def test_the_command_takes_a_users_codebooks(audio, samples, tmp_path):
     assert "user's codebooks" in json.loads(run.stdout)["made_with"]
     expected = quantized(es201108(samples), read_codebooks(own))
     assert np.array_equal(read_dsr(out, read_codebooks(own))[0].features, expected)
-    assert not np.array_equal(read_dsr(out)[0].features, expected)
+    with pytest.raises(InputError, match=r"encoded with codebooks \w+, not with es201108"):
+        read_dsr(out)
 
 
 def test_the_command_refuses_bad_input_and_loses_nothing(audio, tmp_path):

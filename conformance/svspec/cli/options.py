@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -26,6 +27,28 @@ Encoder = Annotated[
     typer.Option(
         metavar="COMMAND",
         help="Your own G.729 or G.723.1 encoder, with {wav} or {pcm}, and {output}, for its files.",
+    ),
+]
+Codebook = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="FILE", help="A DSR stream's codebooks. Default: substitutes, not ETSI's values."
+    ),
+]
+Channel = Annotated[
+    int | None, typer.Option(help="The channel to read if there are several; the first is 0.")
+]
+Customers = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Speaker ids to enrol; needs --impostors.")
+]
+Impostors = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Speaker ids to test as impostors.")
+]
+Fill = Annotated[
+    bool,
+    typer.Option(
+        "--fill-with-reference",
+        help="For EERs, let the reference stand in for the operations that the candidate lacks.",
     ),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]

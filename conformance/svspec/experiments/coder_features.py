@@ -11,6 +11,7 @@ from svspec.formats.stream_evidence import Stream
 from svspec.formats.stream_names import NAMES, STREAM_SUFFIXES
 from svspec_ref.arrays import Frames, require
 from svspec_ref.coder import features
+from svspec_ref.coder.decoded import Decoded
 from svspec_ref.coder.g729 import decoder as g729
 from svspec_ref.coder.g7231 import decoder as g7231
 
@@ -36,9 +37,7 @@ def file_features(path: Path, options: Options, codec: str, feature: str) -> Fra
             raise InputError(f"{path}: {error}") from error
     else:
         require(not options.channel, "a bit-stream has one channel; --channel must be 0")
-        beside = path.with_suffix(".crc")
-        found = beside if codec == "g7231" and beside.is_file() else None
-        stream = read_stream(path, codec, options.losses or found)
+        stream = read_stream(path, codec, options.losses or losses_beside(path, codec))
     rows = stream_features(stream, codec, feature)
     require(len(rows), f"read as {NAMES[codec]}, it holds no speech frame that arrived intact")
     return rows
@@ -46,6 +45,16 @@ def file_features(path: Path, options: Options, codec: str, feature: str) -> Fra
 
 def stream_features(stream: Stream, codec: str, feature: str) -> Frames:
     """Return Feature ``"b"`` or ``"c"`` of a decoder's arguments."""
-    decoded = g729.decode(**stream) if codec == "g729" else g7231.decode(**stream)
     extract = features.feature_b if feature == "b" else features.feature_c
-    return extract(decoded, ANALYSES[codec])
+    return extract(decode(stream, codec), ANALYSES[codec])
+
+
+def decode(stream: Stream, codec: str) -> Decoded:
+    """Run a codec's decoder."""
+    return g729.decode(**stream) if codec == "g729" else g7231.decode(**stream)
+
+
+def losses_beside(path: Path, codec: str) -> Path | None:
+    """Return the loss file that lies beside a G.723.1 stream, if there is one."""
+    beside = path.with_suffix(".crc")
+    return beside if codec == "g7231" and beside.is_file() else None

@@ -14,10 +14,13 @@ from typing import TYPE_CHECKING
 from svspec.formats.stream_names import STREAM_SUFFIXES
 
 if TYPE_CHECKING:
-    from svspec_ref.arrays import Frames
+    from svspec.formats.codebooks import Codebooks
+    from svspec_ref.arrays import Frames, Reals
 
 #: HTK's codes for what a file holds.
 HTK_LPCEPSTRA, HTK_MFCC = 3, 6
+#: The kinds whose features arrive quantized, in a DSR stream, with their standards.
+DSR_STREAMS = {"es202050-stream": "es202050", "es201108-stream": "es201108"}
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,7 @@ class Options:
     #: G.723.1's loss file, and a command to use in place of a coder's usual encoder.
     losses: Path | None = None
     encoder: str | None = None
+    codebooks: Codebooks | None = None
 
 
 @dataclass(frozen=True)
@@ -42,18 +46,40 @@ class Kind:
     stream_suffixes: tuple[str, ...] = ()
 
 
-def _es202050(path: Path, options: Options, *, equalize: bool) -> Frames:
+def _unquantized_audio(path: Path, options: Options) -> Reals:
     from svspec.formats.audio import read_audio
+    from svspec.formats.dsr_stream import dsr_standard
+
+    if path.is_file() and (standard := dsr_standard(path)):
+        raise ValueError(f"it is a DSR stream, which --kind {standard}-stream reads")
+    return read_audio(path, options.channel)
+
+
+def _es202050(path: Path, options: Options, *, equalize: bool) -> Frames:
     from svspec_ref.dsr.front_end import es202050
 
-    return es202050(read_audio(path, options.channel), equalize=equalize).features[:, :12]
+    return es202050(_unquantized_audio(path, options), equalize=equalize).features[:, :12]
 
 
 def _es201108(path: Path, options: Options) -> Frames:
-    from svspec.formats.audio import read_audio
     from svspec_ref.dsr.front_end import es201108
 
-    return es201108(read_audio(path, options.channel))[:, :12]
+    return es201108(_unquantized_audio(path, options))[:, :12]
+
+
+def _dsr_stream(path: Path, options: Options, *, standard: str) -> Frames:
+    from svspec.formats.audio import looks_like_audio, read_audio
+    from svspec.formats.dsr_stream import decode_dsr, encode_dsr, read_dsr
+    from svspec_ref.arrays import require
+
+    if looks_like_audio(path):
+        content = encode_dsr(read_audio(path, options.channel), standard, options.codebooks)
+        return decode_dsr(content, options.codebooks)[0].features[:, :12]
+    require(not options.channel, "a stream has one channel; --channel must be 0")
+    decoded, codebooks = read_dsr(path, options.codebooks)
+    found = codebooks.features
+    require(found == standard, f"it is a DSR stream of {found}, which --kind {found}-stream reads")
+    return decoded.features[:, :12]
 
 
 def _coder(path: Path, options: Options, *, codec: str, feature: str) -> Frames:
@@ -78,6 +104,10 @@ KINDS = {
     "es202050": Kind(partial(_es202050, equalize=True), 0.01, HTK_MFCC),
     "es202050-no-lms": Kind(partial(_es202050, equalize=False), 0.01, HTK_MFCC),
     "es201108": Kind(_es201108, 0.01, HTK_MFCC),
+    **{
+        kind: Kind(partial(_dsr_stream, standard=standard), 0.01, HTK_MFCC, (".dsr",))
+        for kind, standard in DSR_STREAMS.items()
+    },
     **_coder_kinds("g729", 0.01),
     **_coder_kinds("g7231", 0.03),
 }

@@ -36,13 +36,11 @@ class Settings:
 
 
 def _dsr(standard: str, samples: Reals, settings: Settings) -> Encoded:
-    from svspec.formats.codebooks import read_codebooks
-    from svspec.formats.dsr_stream import codebooks_for, encode_dsr
+    from svspec.formats.dsr_stream import codebooks_for, encode_dsr, open_codebooks
 
     if settings.encoder is not None:
         raise InputError("--encoder goes with --codec g729 or g7231")
-    codebook = settings.codebook
-    codebooks = codebooks_for(standard, read_codebooks(codebook) if codebook else None)
+    codebooks = codebooks_for(standard, open_codebooks(settings.codebook))
     return Encoded(encode_dsr(samples, standard, codebooks), codebooks.label)
 
 

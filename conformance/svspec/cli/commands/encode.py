@@ -16,13 +16,8 @@ def command(
     audio: Annotated[Path, typer.Argument(metavar="AUDIO", help="A WAV, FLAC or SPHERE file.")],
     codec: Annotated[str, typer.Option(help=f"One of {', '.join(CODECS)}.")],
     out: Annotated[Path, typer.Option("--out", "-o", help="The stream file to write.")],
-    codebook: Annotated[
-        Path | None,
-        typer.Option(help="A codebook file. Default: substitutes, which are not ETSI's values."),
-    ] = None,
-    channel: Annotated[
-        int | None, typer.Option(help="The channel to read if there are several; the first is 0.")
-    ] = None,
+    codebook: options.Codebook = None,
+    channel: options.Channel = None,
     encoder: options.Encoder = None,
     as_json: options.Json = False,
 ) -> None:

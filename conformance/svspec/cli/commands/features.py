@@ -9,7 +9,7 @@ import typer
 
 from svspec.cli import options
 from svspec.errors import Exit, InputError
-from svspec.experiments.feature_kinds import KINDS, Options
+from svspec.experiments.feature_kinds import DSR_STREAMS, KINDS, Options
 from svspec.text import one_line
 
 
@@ -34,14 +34,13 @@ def command(
         Layout | None,
         typer.Option("--format", help="Default: from the extension of OUT; npy in a folder."),
     ] = None,
-    channel: Annotated[
-        int | None, typer.Option(help="The channel to read if there are several; the first is 0.")
-    ] = None,
+    channel: options.Channel = None,
     losses: Annotated[
         Path | None,
         typer.Option(help="A G.723.1 stream's loss file. Default: NAME.crc beside it, if any."),
     ] = None,
     encoder: options.Encoder = None,
+    codebook: options.Codebook = None,
     as_json: options.Json = False,
 ) -> None:
     """Write the reference's features, 12 cepstra a frame, for files or whole folders."""
@@ -49,6 +48,7 @@ def command(
     from rich.progress import MofNCompleteColumn, Progress
 
     from svspec.experiments.extraction import extract_all
+    from svspec.formats.dsr_stream import open_codebooks
     from svspec.formats.feature_plan import plan_features
 
     if kind not in KINDS:
@@ -58,7 +58,9 @@ def command(
         raise InputError("--losses goes with one stream and --kind g7231-b or g7231-c")
     if encoder is not None and not kind.endswith(("-b", "-c")):
         raise InputError(f"--kind {kind} encodes nothing, so --encoder has no use")
-    reading = Options(channel, losses, encoder)
+    if codebook and kind not in DSR_STREAMS:
+        raise InputError(f"--codebook goes with --kind {' or '.join(DSR_STREAMS)}")
+    reading = Options(channel, losses, encoder, open_codebooks(codebook))
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     quiet = len(plan.jobs) == 1 or not console.is_terminal

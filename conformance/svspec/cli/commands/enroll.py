@@ -1,0 +1,50 @@
+"""``svspec enroll``."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from svspec.cli import options
+from svspec.experiments.feature_kinds import KINDS
+from svspec.text import one_line
+
+
+def command(
+    corpus: Annotated[
+        Path,
+        typer.Argument(metavar="CORPUS", help="An HTIMIT or LibriSpeech folder, or a manifest."),
+    ],
+    out: Annotated[Path, typer.Option("--out", "-o", metavar="FILE", help="The model to write.")],
+    kind: Annotated[
+        str, typer.Option(help=f"The front end: one of {', '.join(KINDS)}.")
+    ] = "es202050-no-lms",
+    customers: options.Customers = None,
+    impostors: options.Impostors = None,
+    codebook: options.Codebook = None,
+    encoder: options.Encoder = None,
+    seed: Annotated[int, typer.Option(help="The random start of the training.")] = 0,
+    as_json: options.Json = False,
+) -> None:
+    """Train the models of a corpus's customers, set a threshold and measure its errors."""
+    from svspec.experiments.corpora import open_corpus
+    from svspec.formats.dsr_stream import open_codebooks
+    from svspec.formats.model_file import require_replaceable
+    from svspec.report.enrolment import enrolment_record, enrolment_text
+    from svspec.system import enroll, write_model
+
+    require_replaceable(out)
+    opened = open_corpus(corpus, customer_list=customers, impostor_list=impostors)
+    for speaker, reason in opened.skipped.items():
+        typer.echo(one_line(f"Skipped speaker {speaker}: {reason}"), err=True)
+    model = enroll(
+        opened,
+        kind,
+        codebooks=open_codebooks(codebook),
+        encoder=encoder,
+        seed=seed,
+        announce=lambda step: typer.echo(step, err=True),
+    )
+    write_model(model, out)
+    print(json.dumps(enrolment_record(model, out)) if as_json else enrolment_text(model, out))

@@ -1,0 +1,67 @@
+"""``svspec export``."""
+
+import json
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from svspec.cli import options
+from svspec.text import one_line
+
+
+def command(
+    out: Annotated[
+        Path, typer.Option("--out", "-o", metavar="DIR", help="A new folder for the task.")
+    ],
+    key: Annotated[
+        Path, typer.Option(metavar="FILE", help="A new file for the answers, outside that folder.")
+    ],
+    corpus: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="PATH",
+            help="An HTIMIT or LibriSpeech folder, or a manifest. Default: the built-in corpus.",
+        ),
+    ] = None,
+    row: Annotated[
+        str | None,
+        typer.Option(
+            help="The row of a paper's table that the scores will be for, such as off,A,ST1 or "
+            "G.729,B,CMS. Without it, the scores must name their rows."
+        ),
+    ] = None,
+    customers: options.Customers = None,
+    impostors: options.Impostors = None,
+    as_json: options.Json = False,
+) -> None:
+    """Write audio and Kaldi-style lists for a whole foreign system to score blind."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from svspec.experiments.corpora import open_corpus
+    from svspec.experiments.export import export
+    from svspec.formats.eer_tables import named_row
+
+    columns = {} if row is None else named_row(row)
+    opened = open_corpus(corpus, customer_list=customers, impostor_list=impostors)
+    for speaker, reason in opened.skipped.items():
+        typer.echo(one_line(f"Skipped speaker {speaker}: {reason}"), err=True)
+    console = Console(stderr=True)
+    with Progress(console=console, disable=not console.is_terminal) as progress:
+        steps = 2 * len(opened.customers) + len(opened.impostors)
+        bar = progress.add_task("Exporting", total=steps)
+        task = export(opened, out, key, row=columns, advance=lambda: progress.advance(bar))
+
+    if as_json:
+        print(json.dumps({"format": 1, "output": str(out), "key": str(key), "task": task}))
+        return
+    targets, others = opened.trial_counts
+    print(one_line(f"Wrote {task['trials']:,} trials to {out}: {opened.label}"))
+    print(f"On each handset, {targets:,} target and {others:,} impostor trials count.")
+    print(one_line(f"The answers are in {key}. Keep it from the system, and judge its scores with"))
+    print(
+        "  "
+        + one_line(f"svspec tables SCORES --key {shlex.quote(str(key))} --corpus {opened.name}")
+    )
