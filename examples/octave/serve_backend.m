@@ -1,7 +1,9 @@
 % The backend profile as a candidate. examples/README.md has the command that judges it.
 
 here = fileparts(mfilename('fullpath'));
-addpath(fullfile(here, 'protocol'), fullfile(here, 'backend'));
+addpath(fullfile(here, 'backend'));
+% The server that `svspec init` copies into a starter.
+addpath(fullfile(here, '..', '..', 'conformance', 'svspec', 'starters', 'octave', 'protocol'));
 
 identity.name = 'octave-backend';
 identity.version = '1';

@@ -36,7 +36,9 @@ def test_it_conforms_from_any_folder(tmp_path):
 
 
 def test_a_mistake_in_a_copy_fails_its_clause_alone(tmp_path):
-    copy = shutil.copytree(EXAMPLE, tmp_path / "my copy")
+    server = "conformance/svspec/starters/octave/protocol"
+    shutil.copytree(REPOSITORY / server, tmp_path / "my copy" / server)
+    copy = shutil.copytree(EXAMPLE, tmp_path / "my copy" / "examples" / "octave")
     decide = copy / "backend" / "decide.m"
     decide.write_text(decide.read_text().replace("scores > threshold", "scores >= threshold"))
     run = svspec("check", "--command", command(copy), "--json")

@@ -4,10 +4,10 @@ function serve(identity, operations)
 %   function: {'name', 'argument argument', 'output output'}.
 %
 %   A vector arrives as a row, and may be returned as a row or a column. A function refuses by
-%   raising the error 'svspec:refused'.
+%   raising the error 'svspec:refused'. One that is missing or unwritten is not offered.
     identity.protocol = 1;
     identity.files = true;
-    identity.operations = operations(:, 1);
+    identity.operations = operations(cellfun(@is_written, operations(:, 1)), 1);
     send(jsonencode(identity));
     while true
         try

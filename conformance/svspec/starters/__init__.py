@@ -1,0 +1,1 @@
+"""Starter candidates for ``svspec init``: templates, and each language's protocol loop."""
