@@ -1,4 +1,4 @@
-"""One pytest test for each clause, in a candidate's own repository. See docs/testing.md.
+"""One pytest test for each clause, in a candidate's own repository. See docs/pytest.md.
 
 A test file loads this by importing it. It has no entry point, so other runs of pytest pay nothing.
 """
