@@ -13,7 +13,8 @@ def printable(text: str) -> str:
 
 def one_line(text: str) -> str:
     """Return ``text`` printable and on one line, so that it cannot pose as a line of a report."""
-    return printable(" ".join(text.split()))
+    # A run of plain spaces stays: it may be part of a path in a command to be copied.
+    return printable(re.sub(r"\s+", lambda gap: " " if gap[0].strip(" ") else gap[0], text.strip()))
 
 
 def markdown_text(text: str) -> str:

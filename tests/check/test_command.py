@@ -28,7 +28,7 @@ def decide(scores, threshold):
 
 @pytest.fixture(scope="module")
 def wrong(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("my candidate é")
+    folder = tmp_path_factory.mktemp("my  candidate é")
     (folder / "json.py").write_text(WRONG)  # named like a module that the host uses
     return folder, svspec("check", folder / "json.py", "--out", folder / "out")
 
@@ -89,6 +89,7 @@ def test_an_object_in_a_module_with_its_own_toml(tmp_path):
         (["--profile", "frontend"], 2, "no profile 'frontend'"),
         (["--profile", "backend", "--case", "decid"], 2, "did you mean decide"),
         (["absent.py"], 2, "no file absent.py"),
+        (["./mine.m"], 2, "a program needs --command"),
         (["absent_module"], 3, "No module named 'absent_module'"),
         (["--command", "absent-program"], 3, "would not start"),
         (["math"], 4, ""),

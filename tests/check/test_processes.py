@@ -38,6 +38,11 @@ def still_running(pid_file):
         ("exit", "crash", "out of memory"),
         ("abort", "crash", ""),
         ("hang", "hang", "no reply in 3 s"),
+        ("hang-apart", "hang", "flushed"),
+        ("half-a-character", "error", "? \\ud800 😀"),
+        ("not-refused", "missing output", "accepted"),
+        (json.dumps({"shape": [1] * 64 + [2], "data": [1, 0]}), "bad reply", "limit of 64 axes"),
+        ("[" * 65 + "1, 0" + "]" * 65, "bad reply", "regular array"),
         ("flood-output", "flood", "standard output"),
         ("flood-blank-lines", "flood", "standard output"),
         ("flood-log", "flood", "standard error"),
@@ -62,7 +67,7 @@ def still_running(pid_file):
 )
 def test_misbehaviour_costs_one_case(manner, cause, detail, tmp_path):
     command = [sys.executable, str(UNRULY), manner, str(tmp_path / "pids")]
-    with ProcessCandidate(command, timeout=3 if manner == "hang" else 60) as candidate:
+    with ProcessCandidate(command, timeout=3 if "hang" in manner else 60) as candidate:
         result = check(candidate)
     (failed,) = [case for case in result.cases if not case.passed]
     assert (failed.id, failed.cause) == ("decide/negative", cause)
@@ -73,7 +78,8 @@ def test_misbehaviour_costs_one_case(manner, cause, detail, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "written", ["[true, false]", "[[1], [0]]", '{"shape": [1, 2], "data": [1.0, 0]}']
+    "written",
+    ["[true, false]", "[[1], [0]]", '{"shape": [1, 2], "data": [1.0, 0]}', "empty-fields"],
 )
 def test_what_real_json_writers_produce_is_accepted(written, tmp_path):
     command = [sys.executable, str(UNRULY), written, str(tmp_path / "pids")]

@@ -11,6 +11,7 @@ from svspec.errors import Exit, InputError
 from svspec.judge.comparison import compare
 from svspec.judge.conformance import check
 from svspec.spec import cases
+from svspec.spec.backend.training import gmm_fit
 from svspec.spec.backend.verification import decide, subtract_mean
 from svspec.spec.properties import Expectation
 from svspec.spec.tolerance import Limit, regardless, within
@@ -119,3 +120,11 @@ def test_a_quantile_spares_only_its_share_of_rows():
 def test_nan_meets_no_expectation(relation):
     for got, expected in [(np.nan, 0), (0, np.nan)]:
         assert compare(Expectation("x", got, expected, within(1, 1), relation), "float64").share > 1
+
+
+def test_selecting_an_operation_runs_its_properties_too():
+    def stops_after_k_means(iterations, **rest):
+        return gmm_fit(iterations=iterations if rest["components"] == 1 else 0, **rest)
+
+    result = judged({"only": ["gmm_fit"], "profiles": ["backend"]}, gmm_fit=stops_after_k_means)
+    assert (result.status, statuses(result)) == (Exit.FAIL, {"training.own-start": "fail"})

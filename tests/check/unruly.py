@@ -13,7 +13,10 @@ with Path(pid_file).open("a") as record:
     print(os.getpid(), sleeper.pid, file=record)
 
 print("A banner, as MATLAB prints one")
-print(json.dumps({"protocol": 1, "name": "unruly", "operations": "decide"}), flush=True)
+print(
+    json.dumps({"protocol": 1, "name": "unruly", "operations": "decide", "precision": None}),
+    flush=True,
+)
 for line in sys.stdin:
     request = json.loads(line)
     scores, threshold = request["arguments"]["scores"]["data"], request["arguments"]["threshold"]
@@ -29,6 +32,17 @@ for line in sys.stdin:
                 os.abort()
             case "hang":
                 time.sleep(120)
+            case "hang-apart":
+                apart = subprocess.Popen(sleeper.args, start_new_session=True)
+                with Path(pid_file).open("a") as record:
+                    print(apart.pid, file=record)
+                apart.wait()
+            case "half-a-character":
+                reply["error"] = "\ud800 \\ud800 😀"
+            case "not-refused":
+                reply |= {"outputs": {}, "refused": False}
+            case "empty-fields":
+                reply |= {"refused": "", "error": []}
             case "flood-output":
                 while True:
                     sys.stdout.write("x" * 2**16)

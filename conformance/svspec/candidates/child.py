@@ -10,6 +10,8 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import IO, cast
 
+import psutil
+
 from svspec.candidates.outcomes import Breakdown
 
 #: The most that one call may write to standard output, and to standard error.
@@ -29,6 +31,7 @@ class Child:
             stderr=subprocess.PIPE,
             start_new_session=True,
         )
+        self._family = [psutil.Process(self._process.pid)]
         self._input = cast(IO[bytes], self._process.stdin)
         self._output = cast(IO[bytes], self._process.stdout)
         self._errors = cast(IO[bytes], self._process.stderr)
@@ -76,12 +79,14 @@ class Child:
         if room <= 0:
             raise Breakdown("flood", f"standard output passed its limit of {REPLY_LIMIT >> 20} MiB")
         if reader.is_alive() and self._process.poll() is None:
-            raise Breakdown("hang", f"no reply in {timeout:g} s{self._last_words()}")
+            hint = "(is each line ended and flushed?)"
+            raise Breakdown("hang", f"no reply in {timeout:g} s {hint}{self._last_words()}")
         raise Breakdown("crash", self._how_it_ended() + self._last_words())
 
     def stop(self) -> None:
         """Let the program end by itself at the end of its input, then kill what is left."""
         try:
+            self._note_descendants()
             _in_background(self._close_input)
             with suppress(subprocess.TimeoutExpired):
                 self._process.wait(2)
@@ -90,12 +95,13 @@ class Child:
 
     def kill(self) -> None:
         """End the program and all that it started."""
-        if sys.platform == "win32":
-            command = ["taskkill", "/F", "/T", "/PID", str(self._process.pid)]
-            subprocess.run(command, capture_output=True, check=False)
-        else:
+        self._note_descendants()
+        if sys.platform != "win32":
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._process.pid, signal.SIGKILL)
+        for member in self._family:
+            with suppress(psutil.Error):
+                member.kill()
         self._process.wait()
         for thread, close in [
             (self._writer, self._close_input),
@@ -105,6 +111,11 @@ class Child:
             thread.join(1)
             if not thread.is_alive():  # closing a pipe that is in use would block
                 close()
+
+    def _note_descendants(self) -> None:
+        """Find those that have left the process group too, which takes a living parent."""
+        with suppress(psutil.Error):
+            self._family += self._family[0].children(recursive=True)
 
     def _close_input(self) -> None:
         with suppress(OSError):

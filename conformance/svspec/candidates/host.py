@@ -6,11 +6,12 @@ import importlib.util
 import os
 import sys
 from pathlib import Path
+from types import ModuleType
 from typing import IO, Any
 
 from svspec.candidates import protocol
 from svspec.candidates.outcomes import Breakdown, Refusal
-from svspec.candidates.python import PythonCandidate
+from svspec.candidates.python import PythonCandidate, describe
 from svspec.candidates.source import split_target
 from svspec.errors import UserError
 from svspec.spec.catalogue import catalogue, find_operation
@@ -18,21 +19,34 @@ from svspec.spec.fields import Values
 
 
 def load(target: str) -> object:
-    """Import ``file.py[:object]`` or ``package.module[:object]``. A class is instantiated."""
+    """Import a file, a package's folder or a module, then its ``:object``. Instantiate a class."""
     location, attribute = split_target(target)
-    if location.endswith(".py"):
-        path = Path(location).resolve()
-        sys.path.insert(0, str(path.parent))
-        # A name of its own, as the file may be called like a module that is already loaded.
-        specification = importlib.util.spec_from_file_location("svspec_candidate", path)
-        assert specification and specification.loader
-        module = sys.modules[specification.name] = importlib.util.module_from_spec(specification)
-        specification.loader.exec_module(module)
+    if location.endswith(".py") or Path(location, "__init__.py").is_file():
+        module = _import_path(Path(location).resolve())
     else:
         sys.path.insert(0, str(Path.cwd()))
         module = importlib.import_module(location)
     found = getattr(module, attribute) if attribute else module
     return found() if isinstance(found, type) else found
+
+
+def _import_path(path: Path) -> ModuleType:
+    """Import a file as part of the package that it lies in, so that relative imports work."""
+    top = path.parent if path.name == "__init__.py" else path
+    inner: list[str] = []
+    while (top.parent / "__init__.py").is_file() and "." not in top.stem and top != top.parent:
+        top, inner = top.parent, [top.stem, *inner]
+    sys.path.insert(0, str(top.parent))
+    sys.path.append(str(path.parent))  # in a package too, a script may import its neighbours
+
+    # Under its own name its worker processes can import it, but that name may be taken.
+    name = top.stem if top.stem.isidentifier() and top.stem not in sys.modules else "_candidate"
+    source = top / "__init__.py" if top.is_dir() else top
+    specification = importlib.util.spec_from_file_location(name, source)
+    assert specification and specification.loader
+    sys.modules[name] = importlib.util.module_from_spec(specification)
+    specification.loader.exec_module(sys.modules[name])
+    return importlib.import_module(".".join([name, *inner]))
 
 
 def reply_to(request: Values, candidate: PythonCandidate) -> dict[str, Any]:
@@ -62,8 +76,7 @@ def main(target: str) -> None:
     try:
         candidate = PythonCandidate(load(target), name=Path(target).name)
     except Exception as error:
-        kind = "" if isinstance(error, UserError) else f"{type(error).__name__}: "
-        _send(replies, {"error": f"{kind}{error}"})
+        _send(replies, {"error": str(error) if isinstance(error, UserError) else describe(error)})
         return
     identity = dataclasses.asdict(candidate.identity)
     _send(replies, {"protocol": protocol.VERSION, "files": True, **identity})
@@ -78,4 +91,4 @@ def _send(replies: IO[bytes], message: Values) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(sys.argv.pop())  # a candidate that reads its own arguments finds none

@@ -1,5 +1,6 @@
 """A program in any language that exchanges one JSON object a line."""
 
+import logging
 import shutil
 import tempfile
 from collections.abc import Sequence
@@ -16,9 +17,12 @@ from svspec.errors import StartError
 from svspec.spec.catalogue import catalogue
 from svspec.spec.fields import Values
 from svspec.spec.topic import Operation
+from svspec.text import one_line
 
 #: Seconds allowed for start-up at the least, however short the limit on a call is.
 START_TIMEOUT = 60.0
+
+_LOG = logging.getLogger(__name__)
 
 
 class ProcessCandidate(Candidate):
@@ -46,8 +50,11 @@ class ProcessCandidate(Candidate):
         """Send one request and read its reply."""
         try:
             reply = self._exchange(operation, arguments)
-        except BaseException:
+        except BaseException as error:
             self._kill()  # the conversation is out of step
+            if isinstance(error, Breakdown) and error.cause == "hang":
+                # Many of these in a row take hours, which must not pass in silence.
+                _LOG.warning("%s: %s", operation.name, one_line(error.detail))
             raise
         if "error" in reply:
             cause = reply.get("cause")
@@ -78,6 +85,7 @@ class ProcessCandidate(Candidate):
                 shutil.rmtree(self._folder, ignore_errors=True)
 
     def _exchange(self, operation: Operation, arguments: Values) -> dict[str, Any]:
+        is_fresh = self._child is None or not self._calls
         if self._child is None:
             self._child = self._launch()
             self._opening(self._child)
@@ -94,12 +102,13 @@ class ProcessCandidate(Candidate):
         reply = protocol.parse_message(line)
         if reply is None:
             text = _brief(line[:200].decode(errors="replace").strip())
-            raise Breakdown("stray text", f"standard output is for replies alone, but has: {text}")
+            detail = f"standard output is for replies alone, but has: {text}"
+            late = "" if is_fresh else " (perhaps written after the reply before this one)"
+            raise Breakdown("stray text", detail + late)
         if reply.get("id") != self._calls:
             got = _brief(reply.get("id"))
             raise Breakdown("bad reply", f"its id is {got}, and the request's is {self._calls}")
-        # Typed JSON writers send every field, with null in those that do not apply.
-        return {key: value for key, value in reply.items() if value is not None}
+        return _in_use(reply)
 
     def _launch(self) -> Child:
         try:
@@ -110,12 +119,21 @@ class ProcessCandidate(Candidate):
     def _opening(self, child: Child) -> dict[str, Any]:
         """Read the opening line, passing over a banner such as MATLAB's."""
         line = child.receive(max(self._timeout, START_TIMEOUT), wanted=protocol.parse_message)
-        return protocol.parse_message(line) or {}
+        return _in_use(protocol.parse_message(line) or {})
 
     def _kill(self) -> None:
         child, self._child = self._child, None
         if child:
             child.kill()
+
+
+def _in_use(message: dict[str, Any]) -> dict[str, Any]:
+    """Drop the fields that typed JSON writers send though they do not apply."""
+    kept = {key: each for key, each in message.items() if each is not None and each is not False}
+    forms = ("outputs", "refused", "error")
+    if any(map(kept.get, (*forms, "protocol"))):  # alone, an empty reason is still a refusal
+        return {key: each for key, each in kept.items() if each or key not in forms}
+    return kept
 
 
 def _identity(opening: dict[str, Any]) -> Identity:

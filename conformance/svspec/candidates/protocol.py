@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ INLINE_LIMIT = 2_000
 FILE_LIMIT = 2**29
 
 _FILE_TYPE = np.dtype("<f8")
+_ESCAPE = re.compile(r"\\(?:(\\|ud[89ab]..\\ud[c-f]..)|ud[89a-f]..)", re.IGNORECASE)
 
 
 def format_message(message: Values) -> bytes:
@@ -27,8 +29,11 @@ def format_message(message: Values) -> bytes:
 
 def parse_message(line: bytes) -> dict[str, Any] | None:
     """Return the JSON object on a line, or None if it holds anything else."""
+    # Half a surrogate pair is legal JSON, and could be written into no report.
+    text = line.decode("utf-8-sig", errors="replace")
+    text = _ESCAPE.sub(lambda escape: escape[0] if escape[1] else "?", text)
     try:
-        message = json.loads(line.decode("utf-8-sig", errors="replace"))
+        message = json.loads(text)
     except (ValueError, RecursionError):
         return None
     return message if isinstance(message, dict) else None

@@ -1,7 +1,9 @@
 """A Python module or object, with functions named for the operations, called in this process."""
 
+import importlib
 import traceback
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -13,6 +15,8 @@ from svspec.errors import StartError
 from svspec.spec.catalogue import PROFILES, catalogue
 from svspec.spec.fields import Array, Values
 from svspec.spec.topic import Operation
+
+_MACHINERY = ("<frozen", str(Path(__file__).parent), importlib.__file__)
 
 
 class PythonCandidate(Candidate):
@@ -35,7 +39,7 @@ class PythonCandidate(Candidate):
             "operations": [
                 operation
                 for operation in specification.operations
-                if callable(getattr(implementation, operation, None))
+                if _is_written(getattr(implementation, operation, None))
             ],
         }
         try:
@@ -50,14 +54,25 @@ class PythonCandidate(Candidate):
         try:
             returned = getattr(self._implementation, operation.name)(**lent)
         except ValueError as error:
-            raise Refusal(_describe(error)) from error
+            raise Refusal(describe(error)) from error
         except Exception as error:
-            raise Breakdown("exception", _describe(error)) from error
+            raise Breakdown("exception", describe(error)) from error
 
         for name, original in arguments.items():
             if not _same(lent[name], original):
                 raise Breakdown("changed its input", f"{name} was modified in place")
         return {name: _array(name, value) for name, value in _by_name(operation, returned).items()}
+
+
+def _unwritten() -> None:
+    raise NotImplementedError
+
+
+def _is_written(function: Any) -> bool:
+    """Tell a function from a starter's stub. One that raises only for some input is written."""
+    code, stub = getattr(function, "__code__", None), _unwritten.__code__
+    is_stub = code is not None and (code.co_code, code.co_names) == (stub.co_code, stub.co_names)
+    return callable(function) and not is_stub
 
 
 def _same(lent: Any, original: Array) -> bool:
@@ -66,6 +81,8 @@ def _same(lent: Any, original: Array) -> bool:
 
 def _by_name(operation: Operation, returned: Any) -> Values:
     names = [output.name for output in operation.outputs]
+    if isinstance(returned, tuple) and set(names) <= set(getattr(returned, "_fields", ())):
+        return {name: getattr(returned, name) for name in names}
     if isinstance(returned, Mapping):
         return {name: returned[name] for name in names if name in returned}
     if len(names) == 1:
@@ -84,10 +101,14 @@ def _array(name: str, value: Any) -> Array:
     if array.dtype.kind not in "biuf":
         what = f"an array of {array.dtype}" if array.ndim else type(value).__name__
         raise Breakdown("not numbers", f"{name} is {what}, and must be real numbers")
-    return array
+    return array.astype(np.float64) if array.dtype == np.longdouble else array
 
 
-def _describe(error: Exception) -> str:
-    place = traceback.extract_tb(error.__traceback__)[-1]
-    file_name = place.filename.replace("\\", "/").rpartition("/")[2]
-    return f"{type(error).__name__}: {error} ({file_name}, line {place.lineno})"
+def describe(error: Exception) -> str:
+    """Name an exception and, if it was raised in the candidate or its libraries, the place."""
+    places = [
+        f" ({Path(place.filename).name}, line {place.lineno})"
+        for place in traceback.extract_tb(error.__traceback__)
+        if not place.filename.startswith(_MACHINERY)
+    ]
+    return f"{type(error).__name__}: {error}{''.join(places[-1:])}"

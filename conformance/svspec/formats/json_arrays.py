@@ -11,6 +11,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+#: NumPy's own limit, which therefore holds for nested lists too.
+MAX_AXES = 64
+
 
 def encode_array(value: ArrayLike) -> Any:
     """Return the JSON form of an array or number."""
@@ -30,20 +33,26 @@ def decode_array(value: Any) -> NDArray[Any]:
     if isinstance(value, dict):
         if "data" not in value:
             raise ValueError('an array needs "shape" and "data"')
-        data, shape = decode_array(value["data"]), decode_shape(value)
+        data, shape = _numbers(value["data"]), decode_shape(value)
         if data.size != math.prod(shape):
             raise ValueError(f"shape {list(shape)} does not hold {data.size} numbers")
         return data.reshape(shape)
+    return _numbers(value)
+
+
+def _numbers(value: Any) -> NDArray[Any]:
     try:
         array = np.asarray(value)
         return array if array.dtype.kind in "if" else array.astype(np.float64)
-    except (TypeError, ValueError, OverflowError) as error:
+    except (TypeError, ValueError, OverflowError, MemoryError) as error:
         raise ValueError("it is not a regular array of numbers") from error
 
 
 def decode_shape(value: dict[str, Any]) -> tuple[int, ...]:
     """Return the ``"shape"`` of an array's JSON form, or raise ``ValueError``."""
-    sizes = decode_array(value.get("shape")).ravel().tolist()
+    sizes = _numbers(value.get("shape")).ravel().tolist()
+    if len(sizes) > MAX_AXES:
+        raise ValueError(f'"shape" is past the limit of {MAX_AXES} axes')
     if not all(0 <= size < 2**31 and size == int(size) for size in sizes):
         raise ValueError('"shape" must be a list of sizes')
     return tuple(int(size) for size in sizes)

@@ -19,10 +19,10 @@ from svspec.judge.result import (
     Result,
     Verdict,
 )
-from svspec.judge.runner import applies
+from svspec.judge.runner import applies, operations_of
 from svspec.judge.saved_cases import saved_clause
 from svspec.spec.cases import Case, manifest, stored_cases
-from svspec.spec.catalogue import PROFILES, catalogue
+from svspec.spec.catalogue import PROFILES, Catalogue, catalogue
 from svspec.spec.clauses import Clause
 
 
@@ -48,7 +48,7 @@ def check(
     specification = catalogue(profiles)
     stored = {name: saved.get(name, []) if saved else stored_cases(name) for name in profiles}
     if only:
-        stored = _selected(stored, only)
+        stored = _selected(stored, only, specification)
     chosen = [case for cases in stored.values() for case in cases]
 
     observed = [
@@ -67,7 +67,8 @@ def check(
 
     if only:
         ran = {case.id for case in cases}
-        complete = all(any(name in _names(c) and c.id in ran for c in chosen) for name in only)
+        covered = {name for c in chosen if c.id in ran for name in _names(c, specification)}
+        complete = covered.issuperset(only)
     else:
         complete = bool(cases) and all(_is_covered(name, candidate, cases) for name in stored)
     unless_failed = Exit.PASS if complete else Exit.INCOMPLETE
@@ -95,14 +96,17 @@ def claimed(candidate: Candidate) -> list[str]:
     return [name for name in PROFILES if any(map(candidate.offers, catalogue([name]).operations))]
 
 
-def _names(case: Case) -> set[str]:
-    return {case.id, case.subject, *case.clauses}
+def _names(case: Case, specification: Catalogue) -> set[str]:
+    """Return all that selects a case. A property belongs to each operation that it calls."""
+    return {case.id, case.subject, *case.clauses, *operations_of(case, specification)}
 
 
-def _selected(stored: dict[str, list[Case]], only: Sequence[str]) -> dict[str, list[Case]]:
-    known = {name for cases in stored.values() for case in cases for name in _names(case)}
-    require_known(only, sorted(known), "case, operation or clause")
-    kept = {name: [c for c in cases if _names(c) & set(only)] for name, cases in stored.items()}
+def _selected(
+    stored: dict[str, list[Case]], only: Sequence[str], specification: Catalogue
+) -> dict[str, list[Case]]:
+    names = {case.id: _names(case, specification) for cases in stored.values() for case in cases}
+    require_known(only, sorted(set().union(*names.values())), "case, operation or clause")
+    kept = {name: [c for c in cases if names[c.id] & set(only)] for name, cases in stored.items()}
     return {name: cases for name, cases in kept.items() if cases}
 
 
@@ -174,6 +178,8 @@ def _notes(candidate: Candidate, cases: Sequence[CaseResult], only: Sequence[str
         notes.append("Nothing was judged: the candidate offers none of the operations concerned.")
     if only:
         notes.append("Only selected cases were run, so no profile can be shown to conform.")
+    if [case.id for case in cases if case.passed] == list(only) and len(only) == 1:
+        notes.append("If this case fails only in a whole run, an earlier call leaves state behind.")
     for name in candidate.identity.operations[:1000]:
         if not any(name in catalogue([profile]).operations for profile in PROFILES):
             notes.append(f"The candidate declares {name[:80]!r}, which is not an operation.")

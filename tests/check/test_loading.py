@@ -1,0 +1,64 @@
+"""Correct Python candidates, laid out as people really write them."""
+
+import pytest
+
+from svspec.candidates.source import CandidateSource
+from svspec.errors import StartError
+
+DECIDE = "def decide(scores, threshold):\n    return [score > threshold for score in scores]\n"
+PACKAGE = {"__init__.py": "from .core import decide", "core.py": DECIDE}
+IN_WORKERS = """
+import argparse, multiprocessing
+argparse.ArgumentParser().parse_args()
+
+def above(score, threshold):
+    return score > threshold
+
+def decide(scores, threshold):
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        return pool.starmap(above, [(score, threshold) for score in scores.tolist()])
+"""
+
+
+def opened(tmp_path, files, target):
+    for name, text in files.items():
+        (tmp_path / "my work" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "my work" / name).write_text(text)
+    return CandidateSource(f"{tmp_path}/my work/{target}").open()
+
+
+@pytest.mark.parametrize(
+    ("files", "target"),
+    [
+        (PACKAGE, ""),
+        (
+            PACKAGE
+            | {"glue/__init__.py": "", "glue/neighbour.py": ""}
+            | {"glue/adapter.py": "import neighbour\nfrom ..core import decide"},
+            "glue/adapter.py",
+        ),
+        ({"mine.py": IN_WORKERS}, "mine.py"),
+    ],
+    ids=["a package's folder", "relative imports", "arguments and workers of its own"],
+)
+def test_it_is_loaded(tmp_path, files, target):
+    with opened(tmp_path, files, target) as candidate:
+        outputs = candidate.call("decide", {"scores": [1, -1], "threshold": 0})
+    assert outputs["accepted"].tolist() == [1, 0]
+
+
+def test_a_named_tuple_in_any_order_and_long_doubles(tmp_path):
+    text = (
+        "import collections, numpy\n"
+        "def det_points(targets, impostors):\n"
+        "    curve = collections.namedtuple('Curve', 'false_alarm miss')\n"
+        "    return curve([1, 0, 0], numpy.longdouble([0, 0, 1]))\n"
+    )
+    with opened(tmp_path, {"mine.py": text}, "mine.py") as candidate:
+        outputs = candidate.call("det_points", {"targets": [1], "impostors": [0]})
+    assert outputs["miss"].tolist() == [0, 0, 1]
+
+
+def test_an_error_on_import_is_placed(tmp_path):
+    with pytest.raises(StartError, match=r"NameError: .*'np'.* \(mine.py, line 2\)"):
+        opened(tmp_path, {"mine.py": "\nzero = np.zeros(1)"}, "mine.py")
