@@ -10,8 +10,9 @@ from svspec.errors import InputError
 from svspec.formats.atomic import write_text
 from svspec.formats.json_arrays import decode_array
 from svspec.formats.json_files import read_json
+from svspec.judge.runner import operations_of
 from svspec.spec.cases import Case, CaseFile, format_cases
-from svspec.spec.catalogue import Catalogue, catalogue
+from svspec.spec.catalogue import Catalogue, catalogue, find_operation
 from svspec.spec.clauses import DECISION, Clause
 from svspec.spec.draw import SeededDraw
 from svspec.spec.fields import Field, Values
@@ -47,7 +48,7 @@ def read_saved_cases(paths: Sequence[Path]) -> dict[str, list[Case]]:
                     raise InputError(f"{path}: two different cases are named {case.id[:80]!r}")
                 continue
             seen[case.id] = text
-            profile = {**specification.operations, **specification.properties}[case.subject].profile
+            profile = find_operation(operations_of(case, specification)[0]).profile
             own = catalogue([profile]).clauses
             clauses = tuple(c for c in case.clauses if c in own) or (saved_clause(profile).id,)
             by_profile.setdefault(profile, []).append(

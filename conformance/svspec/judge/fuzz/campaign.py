@@ -62,13 +62,14 @@ def fuzz(
     ``only`` names properties, or operations, each of which brings the properties that use it.
     """
     with start() as candidate:
-        specification = catalogue(profiles or (PROFILES if only else claimed(candidate)))
+        profiles = profiles or (PROFILES if only else claimed(candidate))
+        specification = catalogue(profiles)
         subjects: dict[str, Operation | Property] = {
             **specification.operations,
             **specification.properties,
         }
         require_known(only, list(subjects), "operation or property")
-        reference = _reference_like(candidate, profiles or PROFILES)
+        reference = _reference_like(candidate, profiles)
         for name, subject in subjects.items():
             calls = subject.operations if isinstance(subject, Property) else (name,)
             outcome = Outcome(name, subject.profile)
