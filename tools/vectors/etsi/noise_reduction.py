@@ -77,7 +77,8 @@ def factors():
 
     # Rises above ℓ. Those just either side of 3.5 show any error in it.
     probes = [3.51 / 0.99, 3.49 / 0.99]
-    rises = [-40, 20, 9, -3, 5, 30, -6, 4, 18, 8, *probes, 9.9, 10.1, *probes, -9, -9, *probes]
+    # At step 8, ℓ takes up an eighth of the rise, so a rise of 4 would leave a tie at 3.5.
+    rises = [-40, 20, 9, -3, 5, 30, -6, 4.02, 18, 8, *probes, 9.9, 10.1, *probes, -9, -9, *probes]
     level, snr = 0, []
     for t, rise in enumerate(rises, start=1):
         snr.append(level + rise)
