@@ -1,15 +1,14 @@
-"""The front ends' cases pass what is right in single precision, and see inside a black box."""
+"""The front ends' cases pass a right black box, and see inside a wrong one."""
 
 import numpy as np
 import pytest
-from scipy.signal import lfilter
 
 from svspec.candidates.python import PythonCandidate
 from svspec.candidates.reference import reference_implementation
 from svspec.judge.conformance import check
 from svspec.spec.cases import stored_cases
 from svspec.spec.catalogue import catalogue
-from svspec_ref.dsr import cepstrum, front_end, noise_reduction, waveform, wiener_gain
+from svspec_ref.dsr import front_end, noise_reduction, waveform, wiener_gain
 from svspec_ref.dsr.framing import frames_of
 
 WHOLE_CHAINS = ["es202050_features", "es201108_features"]
@@ -33,40 +32,6 @@ def test_a_black_box_conforms():
     assert not any(catalogue(["etsi"]).operations[name].required for name in STAGES)
     result = check(candidate("float64", black_box=True), ["etsi"])
     assert (result.profiles[0].verdict, failures(result)) == ("conformant", [])
-
-
-def round_like_single_precision(monkeypatch, seed):
-    """Use float32 for spectra and DC removal, and disturb each filtered sample's last bits."""
-    generator, filter_blocks = np.random.default_rng(seed), noise_reduction.filter_blocks
-
-    def filtered(samples, taps):
-        exact = filter_blocks(samples, taps)
-        return exact * (1 + 2e-7 * generator.normal(size=len(exact)))
-
-    def spectrum(frames, window):
-        return np.abs(np.fft.rfft(np.float32(frames) * np.float32(window), 256)).astype(float)
-
-    def remove_offset(signal, pole):
-        return lfilter(np.float32([1, -1]), np.float32([1, -pole]), np.float32(signal)) + np.zeros(
-            1
-        )
-
-    monkeypatch.setattr(noise_reduction, "filter_blocks", filtered)
-    for module in noise_reduction, cepstrum:
-        monkeypatch.setattr(module, "magnitude_spectrum", spectrum)
-    for module in noise_reduction, front_end:
-        monkeypatch.setattr(module, "remove_offset", remove_offset)
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_single_precision_passes_if_declared(monkeypatch, seed):
-    round_like_single_precision(monkeypatch, seed)
-    assert failures(check(candidate("float32", black_box=False), ["etsi"])) == []
-
-
-def test_single_precision_fails_if_not_declared(monkeypatch):
-    round_like_single_precision(monkeypatch, 0)
-    assert failures(check(candidate("float64", black_box=True), ["etsi"], only=WHOLE_CHAINS))
 
 
 def test_no_binding_case_meets_a_known_fault_of_the_etsi_program():

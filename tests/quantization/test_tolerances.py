@@ -1,46 +1,12 @@
-"""Valid implementations pass, and the statistical tests keep to their false-alarm rate."""
+"""The statistical tests keep to their false-alarm rate."""
 
 import numpy as np
 import pytest
 from scipy import stats
 
-from svspec.candidates.python import PythonCandidate
-from svspec.candidates.reference import reference_implementation
 from svspec.judge.comparison import compare
-from svspec.judge.conformance import check
-from svspec.spec.catalogue import catalogue, find_operation
+from svspec.spec.catalogue import catalogue
 from svspec.spec.perturbation import normality
-
-
-def in_float32(function):
-    def narrowed(**arguments):
-        real = {name for name, each in arguments.items() if np.asarray(each).dtype.kind == "f"}
-        return function(**arguments | {name: np.float32(arguments[name]) for name in real})
-
-    return narrowed
-
-
-def box_muller(quantized, deviations, seed):
-    find_operation("perturb").reference(quantized, deviations, quantized)  # for its refusals
-    u, v = np.random.RandomState(seed).random_sample((2, *quantized.shape))
-    noise = np.sqrt(-2 * np.log1p(-u)) * np.cos(2 * np.pi * v)
-    return quantized + deviations * noise.astype(np.float32)
-
-
-@pytest.mark.parametrize(("profile", "prefix"), [("perturbation", ""), ("etsi", ("vq_", "dsr_"))])
-def test_float32_and_another_generator_pass(profile, prefix):
-    operations = catalogue([profile]).operations
-    functions = {name: operations[name].reference for name in operations if name.startswith(prefix)}
-    if profile == "perturbation":
-        functions["perturb_seeded"] = box_muller
-    narrowed = {name: in_float32(function) for name, function in functions.items()}
-    implementation = reference_implementation([profile], name="float32", replacing=narrowed)
-    implementation.PRECISION = "float32"
-    candidate = PythonCandidate(implementation, profiles=[profile])
-    assert candidate.identity.precision == "float32"
-    result = check(candidate, [profile], only=list(functions) if prefix else ())
-    assert [case.id for case in result.cases if not case.passed] == []
-    assert max(case.share for case in result.cases if case.id.split("/")[0] in functions) < 0.1
 
 
 def test_the_statistical_properties_use_at_most_half_the_budget():

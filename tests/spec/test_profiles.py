@@ -9,7 +9,7 @@ from svspec.candidates.reference import reference_candidate
 from svspec.errors import Exit
 from svspec.faults.registry import faults
 from svspec.judge.conformance import check
-from svspec.judge.runner import applies, operations_of, run_case
+from svspec.judge.runner import operations_of
 from svspec.spec.cases import stored_cases
 from svspec.spec.catalogue import PROFILES, catalogue, topics
 from svspec.spec.draw import SeededDraw
@@ -35,23 +35,6 @@ def test_the_reference_conforms_under_every_variant(profile):
         assert [(case.id, case.cause, case.detail) for case in result.cases if case.cause] == []
         assert (result.status, result.profiles[0].verdict) == (Exit.PASS, "conformant")
         assert {clause.status for clause in result.clauses} == {"pass"}
-
-
-def test_each_fault_fails_the_clause_that_names_it(profile):
-    specification, missed = catalogue([profile]), []
-    for fault in faults([profile]):
-        candidate = fault.candidate()
-        results = [
-            run_case(case, candidate, specification)
-            for case in cases_of(profile)
-            if fault.clause in case.clauses
-            and fault.operation in operations_of(case, specification)
-            and applies(case, candidate, specification)
-        ]
-        # An exception would mean that the fault is broken, not that it was caught.
-        if not any(result.cause not in ("", "exception") for result in results):
-            missed.append((fault.name, {result.detail for result in results}))
-    assert missed == []
 
 
 def test_each_operation_and_each_must_clause_has_a_fault(profile):

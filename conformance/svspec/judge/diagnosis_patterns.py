@@ -77,8 +77,11 @@ def _proposals(output: Field, pairs: Sequence[Pair]) -> Iterator[tuple[str, Repa
         yield f"{name} in reverse order", lambda got, right: (np.atleast_1d(got)[::-1], right)
     if all(got.shape == expected.shape for got, expected in pairs):
         yield from _fitted(name, pairs)
-    for axis, unit in enumerate(["row", "column"] if len(output.shape) > 1 else ["place"]):
-        for by in _SHIFTS if output.shape else ():
+    units = ["row", "column"] if len(output.shape) > 1 else ["place"] * len(output.shape)
+    for axis, unit in enumerate(units):
+        # Something else, such as dropped entries, may well leave a short stretch in step.
+        longest = max(expected.shape[axis] for _, expected in pairs)
+        for by in (each for each in _SHIFTS if 5 * abs(each) <= longest):
             distance = f"{abs(by)} {unit}{'s' * (abs(by) > 1)} {'late' if by > 0 else 'early'}"
             yield f"{name} shifted: the right values come {distance}", partial(_shift, axis, by)
 

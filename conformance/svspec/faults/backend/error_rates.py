@@ -77,3 +77,33 @@ def nan_scores_dropped(targets: Array, impostors: Array) -> float:
 def speakers_pooled(targets: Array, impostors: Array, **_speakers: Array) -> float:
     """One threshold for all speakers in place of one for each."""
     return equal_error_rate(targets, impostors)
+
+
+@fault("det_points", "det.points")
+def straight_runs_thinned(targets: Array, impostors: Array) -> tuple[Array, Array]:
+    """Points on a straight run dropped, as is usual for plotting."""
+    points = np.array(det_points(targets, impostors))
+    bends = np.abs(np.diff(points, 2)).max(axis=0) > 1e-12
+    miss, false_alarm = points[:, [True, *bends, True]]
+    return miss, false_alarm
+
+
+@fault("equal_error_rate", "eer.convention")
+def miss_rate_alone(targets: Array, impostors: Array) -> float:
+    """The miss rate alone at the crossing, which moves in steps of one target."""
+    miss, false_alarm = det_points(targets, impostors)
+    return float(miss[np.argmax(miss >= false_alarm)])
+
+
+@fault("equal_error_rate", "eer.convention")
+def better_of_two_points(targets: Array, impostors: Array) -> float:
+    """The point with the lower total error of the two around the crossing."""
+    miss, false_alarm = det_points(targets, impostors)
+    after = np.argmax(miss >= false_alarm)
+    return float((miss + false_alarm)[after - 1 : after + 1].min() / 2)
+
+
+@fault("equal_error_rate", "eer.separated")
+def scores_read_as_float32(targets: Array, impostors: Array) -> float:
+    """Scores rounded to float32; if that is meant, declare the precision."""
+    return equal_error_rate(targets.astype(np.float32), impostors.astype(np.float32))

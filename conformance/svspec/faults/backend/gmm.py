@@ -55,3 +55,10 @@ def posteriors_normalized_over_frames(**arguments: Array) -> Array:
     """Posteriors normalized along the frames in place of the components."""
     posteriors = gmm_posteriors(**arguments)
     return np.asarray(posteriors / posteriors.sum(axis=0))
+
+
+@fault("gmm_log_density", "gmm.range")
+def determinant_multiplied_out(variances: Array, **rest: Array) -> Array:
+    """The variances multiplied before the logarithm is taken, so a tight Gaussian overflows."""
+    overflows = (variances.prod(axis=1) == 0).any()
+    return gmm_log_density(variances=variances, **rest) + (np.inf if overflows else 0)

@@ -111,3 +111,23 @@ def floor_at_machine_epsilon(samples: Array) -> Array:
 def short_audio_padded(samples: Array) -> Array:
     """Audio shorter than a frame padded with zeros, where it should be refused."""
     return es201108_features(np.pad(samples, (0, max(200 - len(samples), 0))))
+
+
+@fault("es201108_features", "es201108.framing")
+def last_frame_padded(samples: Array) -> Array:
+    """The samples left over at the end padded into one frame more."""
+    spare = (200 - len(samples)) % 80 if len(samples) > 200 else 0
+    return es201108_features(np.pad(samples, (0, spare)))
+
+
+@fault("es202050_features", "es202050.features")
+def frames_off_by_one(samples: Array, equalize: int) -> tuple[Array, Array]:
+    """Frames off by one: each row holds the features of the frame before."""
+    features, speech = es202050_features(samples, equalize)
+    return np.vstack([features[:1], features[:-1]]), speech
+
+
+@fault("es201108_features", "front-end.silence")
+def dither_added(samples: Array) -> Array:
+    """Dither added to the samples."""
+    return es201108_features(samples + np.random.default_rng(0).standard_normal(samples.shape))

@@ -12,6 +12,7 @@ from svspec.spec.etsi.frame_stages import (
 )
 from svspec.spec.etsi.noise_reduction import gain_factorization, speech_flag, wiener_first_stage
 from svspec.spec.fields import Array
+from svspec_ref.dsr.cepstrum import ES_202_050, mel_cepstrum
 from svspec_ref.dsr.framing import remove_offset
 from svspec_ref.dsr.noise_reduction import first_stage, second_stage
 
@@ -91,3 +92,10 @@ def bias_updated_first(features: Array) -> Array:
     """The bias updated before it is subtracted."""
     extended = np.vstack([features, features[-1:]])
     return np.asarray(features - (extended - blind_equalization(extended))[1:])
+
+
+@fault("es202050_cepstrum", "es202050.cepstrum")
+def magnitude_for_power(frames: Array) -> Array:
+    """Mel bands of the magnitude spectrum, where ES 202 050 sums powers."""
+    es202050_cepstrum(frames)  # refuse what it refuses
+    return mel_cepstrum(frames, replace(ES_202_050, exponent=1))

@@ -123,3 +123,10 @@ def sum_and_difference_swapped(lsf: Array) -> Array:
 def lsf_silently_sorted(lsf: Array) -> Array:
     """Frequencies out of order sorted, where they should be refused."""
     return prediction.lsf_to_lpc(np.sort(lsf))
+
+
+@fault("levinson_durbin", "lp.levinson")
+def error_from_shifted_lags(autocorrelation: Array) -> Solution:
+    """The error's energy summed with each a(j) against r(j + 1) in place of r(j)."""
+    predictor, _ = prediction.levinson_durbin(autocorrelation)
+    return predictor, autocorrelation[0] - predictor[:-1] @ autocorrelation[2:]

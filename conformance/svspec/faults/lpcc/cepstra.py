@@ -8,7 +8,7 @@ from svspec.faults.registry import fault
 from svspec.spec.fields import Array
 from svspec.spec.lpcc.cepstra import combined_cepstra, lpc_to_cepstrum, residual_cepstra
 from svspec_ref.coder import lpcc
-from svspec_ref.coder.linear_prediction import G729_LAG_WINDOW
+from svspec_ref.coder.linear_prediction import G729_LAG_WINDOW, segments
 
 
 def _recursion(predictor: Array, weights: Array) -> Array:
@@ -92,3 +92,30 @@ def earlier_excitation_remembered(
     memory[:] = [excitation[-1]]
     longer = np.vstack([predictors[:1], predictors]), np.vstack([before, excitation])
     return combined_cepstra(*longer, **rest)[1:]
+
+
+@fault("lpc_to_cepstrum", "lpcc.recursion")
+def first_coefficient_taken_for_gain(predictor: Array) -> Array:
+    """The first coefficient skipped as a gain or a leading 1, though it is a(1)."""
+    return lpc_to_cepstrum(np.append(predictor[1:], 0 * predictor[:1]))
+
+
+@fault("lpc_to_cepstrum", "lpcc.recursion")
+def sum_reads_the_unfinished_cepstrum(predictor: Array) -> Array:
+    """The sum of eq. 1 reading c(n), which is still its initial 1, in place of c(m)."""
+    a = np.concatenate([[0], predictor, np.zeros(12)])
+    return np.array([a[n] + sum(m / n * a[n - m] for m in range(1, n)) for n in range(1, 13)])
+
+
+@fault("residual_cepstra", "lpcc.residual")
+def burg_in_place_of_autocorrelation(excitation: Array, window: Array, start: int) -> Array:
+    """Burg's method in place of the autocorrelation method."""
+    residual_cepstra(excitation, window, start)  # refuse what it refuses
+    rows = segments(excitation.ravel(), hop=excitation.shape[1], start=start, length=len(window))
+    forward = backward = rows * window
+    a = np.zeros((len(rows), 0))
+    for _ in range(10):
+        f, b = forward[:, 1:], backward[:, :-1]
+        k = np.nan_to_num(2 * np.vecdot(f, b) / (np.vecdot(f, f) + np.vecdot(b, b)))[:, None]
+        a, forward, backward = np.hstack([a - k * a[:, ::-1], k]), f - k * b, b - k * f
+    return lpcc.cepstra(a)

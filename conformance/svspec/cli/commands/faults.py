@@ -1,0 +1,91 @@
+"""``svspec faults``."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from svspec.cli import options
+from svspec.errors import Exit
+
+#: Pages by file name, lines that sum them up, and whatever went wrong.
+Evidence = tuple[dict[str, str], list[str], list[str]]
+
+
+def command(
+    out: Annotated[Path, typer.Option(help="Write the pages into this folder.")] = Path("reports"),
+    seeds: Annotated[
+        int, typer.Option(min=1, help="Repeat the clauses on random numbers so many times.")
+    ] = 200,
+    adapters: Annotated[
+        list[Path] | None,
+        typer.Option(
+            "--library",
+            metavar="ADAPTER.py",
+            help="Judge this library, and write libraries.md instead; repeatable.",
+        ),
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Test the suite itself on known faults and valid variants, and write the evidence."""
+    from svspec.formats.atomic import write_text
+    from svspec.text import one_line
+
+    pages, summary, problems = _libraries(adapters) if adapters else _suite(seeds)
+    for name, text in pages.items():
+        write_text(out / name, text)
+    written = [str(out / name) for name in pages]
+    if as_json:
+        print(json.dumps({"summary": summary, "problems": problems, "pages": written}))
+    else:
+        for line in [*problems, *summary, f"Wrote {' and '.join(written)}"]:
+            print(one_line(line))
+    raise typer.Exit(Exit.FAIL if problems else Exit.PASS)
+
+
+def _suite(seeds: int) -> Evidence:
+    from svspec.judge.evidence import try_faults, try_seeds, try_variants, unproven_clauses
+    from svspec.report import evidence
+    from svspec.spec.catalogue import PROFILES
+
+    faults = [each for profile in PROFILES for each in try_faults(profile)]
+    variants = [each for profile in PROFILES for each in try_variants(profile)]
+    chance = list(try_seeds(seeds))
+    pages = {
+        "faults.md": evidence.faults_page(faults),
+        "variants.md": evidence.variants_page(variants, chance),
+    }
+    problems = [
+        *(f"missed: {each.fault.name}" for each in faults if not each.caught),
+        *(f"catches no fault: {clause}" for clause in unproven_clauses(faults)),
+        *(f"false alarm: {case}" for each in variants for case in each.false_alarms),
+        *(f"false alarm: {each.clause}" for each in chance if each.false_alarms),
+    ]
+    summary = [evidence.faults_headline(faults), evidence.variants_headline(variants, chance)]
+    return pages, summary, problems
+
+
+def _libraries(adapters: list[Path]) -> Evidence:
+    from svspec.candidates.source import CandidateSource
+    from svspec.formats.candidate_file import read_expected_failures
+    from svspec.judge.conformance import check
+    from svspec.report import evidence, wording
+
+    results = []
+    for adapter in adapters:
+        with CandidateSource(str(adapter)).open() as candidate:
+            reasons = read_expected_failures(adapter.with_suffix(".toml"))
+            results.append(check(candidate, expected_failures=reasons))
+    summary = [
+        f"{wording.title(result)}: {sum(case.passed for case in result.cases)} of "
+        f"{len(result.cases)} cases passed"
+        for result in results
+    ]
+    problems = [
+        f"{wording.title(result)}: {each.status} of {each.clause.id}"
+        for result in results
+        for each in result.clauses
+        if each.fails_run
+    ]
+    return {"libraries.md": evidence.libraries_page(results)}, summary, problems

@@ -1,0 +1,141 @@
+"""The pages of evidence about the suite itself, as Markdown."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from svspec.errors import InputError
+from svspec.judge.evidence import FaultTrial, SeedTrial, VariantTrial, unproven_clauses
+from svspec.judge.result import ClauseResult, Result
+from svspec.report import wording
+from svspec.report.markdown import markdown_table
+from svspec.spec.catalogue import PROFILES, catalogue
+from svspec.text import markdown_text
+
+#: How a library's reason for failing a clause begins.
+DIFFERENCES = ("Convention", "Input check", "Wrong answer")
+
+_METHOD = "[Evidence](../docs/evidence.md) gives the method."
+
+
+def faults_headline(trials: Sequence[FaultTrial]) -> str:
+    """Say how many faults are caught and named."""
+    musts = sum(each.level == "must" for each in catalogue().clauses.values())
+    named = Counter(each.named for each in trials)
+    return (
+        f"{sum(each.caught for each in trials)} of {len(trials)} faults are caught. "
+        f'{musts - len(unproven_clauses(trials))} of {musts} "must" clauses catch at least one. '
+        f"{named['as itself']} faults are diagnosed as themselves, {named['among others']} among "
+        f"others, {named['as something else']} as something else and {named['not at all']} not "
+        "at all."
+    )
+
+
+def faults_page(trials: Sequence[FaultTrial]) -> str:
+    """List each fault. The page holds no figure that depends on the machine."""
+    parts = [
+        "# Faults",
+        faults_headline(trials),
+        f"Written by `svspec faults`. {_METHOD} "
+        "To see one fail, run `svspec check svspec.faults.named:FAULT`.",
+    ]
+    for profile in PROFILES:
+        rows = [
+            (
+                each.fault.name,
+                each.fault.looks_like,
+                each.fault.operation,
+                each.fault.clause if each.caught else f"MISSED by {each.fault.clause}",
+                each.named,
+            )
+            for each in trials
+            if each.fault.profile == profile
+        ]
+        header = ["Fault", "Looks like", "Operation", "Caught by", "Diagnosed"]
+        parts += [f"## {profile}", markdown_table(header, rows)]
+    return _page(parts)
+
+
+def variants_headline(variants: Sequence[VariantTrial], seeds: Sequence[SeedTrial]) -> str:
+    """Say how many false alarms there are."""
+    return (
+        f"{sum(not each.false_alarms for each in variants)} of {len(variants)} valid variants "
+        f"pass their profile. {len(seeds)} clauses on a candidate's own random numbers raise "
+        f"{sum(each.false_alarms for each in seeds)} alarms over {seeds[0].seeds} seeds."
+    )
+
+
+def variants_page(variants: Sequence[VariantTrial], seeds: Sequence[SeedTrial]) -> str:
+    """List each valid variant, and each clause that depends on chance."""
+    rows = [
+        (
+            each.profile,
+            each.variant.kind,
+            each.variant.description,
+            f"FAILS {', '.join(each.false_alarms)}" if each.false_alarms else "passes",
+            each.cases,
+            each.differing,
+            wording.share_used(each.share),
+        )
+        for each in variants
+    ]
+    header = ["Profile", "Kind", "What differs", "Verdict", "Cases", "Other bits", "Tolerance used"]
+    chance = [(each.clause, each.seeds, each.false_alarms) for each in seeds]
+    return _page(
+        [
+            "# Valid variants",
+            variants_headline(variants, seeds),
+            f"Written by `svspec faults`. {_METHOD}",
+            markdown_table(header, rows),
+            '"Other bits" counts the cases whose answers are not the reference\'s to the last bit. '
+            '"Tolerance used" is the largest share in any case on which the reference uses under '
+            "1%. That leaves out statistical tests and cases whose expected answer is inexact.",
+            "## Seeds",
+            markdown_table(["Clause", "Seeds", "Alarms"], chance),
+        ]
+    )
+
+
+def libraries_page(results: Sequence[Result]) -> str:
+    """Say which clauses each library meets, and how it differs on the others."""
+    summary, sections = [], []
+    for result in results:
+        judged = [each for each in result.clauses if each.cases]
+        met = [each.clause.id for each in judged if not result.failures(each.clause.id)]
+        rows = [_difference(result, each) for each in judged if each.clause.id not in met]
+        counts = [sum(row[1] == kind for row in rows) for kind in DIFFERENCES]
+        summary.append((wording.title(result), len(judged), len(met), *counts))
+        declared = [f"with {name}={choice}" for name, choice in result.candidate.variants.items()]
+        sections += [
+            f"## {markdown_text(wording.title(result))}",
+            markdown_text(f"Offers: {', '.join([*result.candidate.operations, *declared])}."),
+            markdown_text(f"Meets: {', '.join(met) or 'no clause'}."),
+            markdown_table(["Clause", "Difference", "Cases failed", "Reason"], rows),
+        ]
+    return _page(
+        [
+            "# Libraries",
+            "None of these libraries sets out to meet this specification, and each is judged only "
+            "on the operations that its adapter in [examples](../examples) offers.",
+            markdown_table(["Library", "Clauses judged", "Met", *DIFFERENCES], summary),
+            "A **convention** is another defensible choice. An **input check** is input that we "
+            "require to be refused, and the library leaves to its caller. A **wrong answer** "
+            "contradicts the mathematics whatever the convention.",
+            f"Written by `tox -e libraries` with {wording.provenance(results[0])}. {_METHOD}",
+            *sections,
+        ]
+    )
+
+
+def _difference(result: Result, outcome: ClauseResult) -> tuple[str, str, str, str]:
+    kind, _, reason = outcome.reason.partition(": ")
+    if kind not in DIFFERENCES:
+        raise InputError(
+            f"{wording.title(result)} fails {outcome.clause.id}: its TOML file needs a reason "
+            f"that begins with one of {', '.join(f'{each}:' for each in DIFFERENCES)}"
+        )
+    failed = f"{len(result.failures(outcome.clause.id))} of {outcome.cases}"
+    return outcome.clause.id, kind, failed, reason
+
+
+def _page(parts: Sequence[str]) -> str:
+    return "\n\n".join(parts) + "\n"
