@@ -28,6 +28,7 @@ SAVED_AS = {
     "title": "Résultats: EER by method, condition and handset\n\n" + TEXT,
     "percent signs": re.sub(r"\.\d\d", r"\g<0>%", TEXT).replace("cb1", "cb1 (%)"),
     "as printed": TEXT.replace("C(", "C (").replace("condition", "Cond."),
+    "pasted from the paper": TEXT.replace("C(", "C (").replace("cb1", "cb1 (%)").replace(",", " "),
     "no table column": re.sub(r"(?m)^\w+,", "", TEXT),
     "no lms column": re.sub(r",(lms|on|off),", ",", TEXT),
     "one row a cell": "lms,condition,method,handset,EER (%)\n"

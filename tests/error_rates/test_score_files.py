@@ -58,6 +58,7 @@ FORMS = {
     "VoxCeleb with scores": (listing("{bit} {enrol} {test} {score}"), None),
     "ids, score, label": (listing("{enrol} {test} {score} {word}"), None),
     "ids, score, bit": (listing("{enrol} {test} {score} {bit}"), None),
+    "ids, bit, score": (listing("{enrol} {test} {bit} {score}"), None),
     "NIST": (
         listing("{enrol}\t{test}\ta\t{score}", "modelid\tsegmentid\tside\tLLR"),
         listing("{enrol}\t{test}\ta\t{word}\t", "modelid\tsegment\tside\ttargettype\tgender", -1),
@@ -103,6 +104,17 @@ def test_the_sides_of_a_nist_recording_are_different_trials(tmp_path):
 def test_bob_ids_that_look_like_labels_stay_ids(tmp_path):
     trials = read(tmp_path, "0 0 x 2.5\n1 0 x 0.5\n1 1 y 1.5\n")
     assert trials.is_target.tolist() == [True, False, True]
+
+
+def test_bob_test_names_that_look_like_labels_stay_names(tmp_path):
+    trials = read(tmp_path, "a a 0 2.5\na b 1 0.5\nb b 1 1.5\n")
+    assert trials.is_target.tolist() == [True, False, True]
+
+
+def test_trials_that_look_like_a_header_stay_trials(tmp_path):
+    scores = "spk1 utt1 1.5\nutt1 utt2 0.5\nfile1 file2 2.5\n"
+    key = "utt1 utt2 nontarget\nspk1 utt1 target\nfile1 file2 target\n"
+    assert read(tmp_path, scores, key).is_target.tolist() == [True, False, True]
 
 
 def test_numeric_ids_are_not_taken_for_scores(tmp_path):

@@ -20,6 +20,10 @@ MAX_COLUMNS = 1000
 _HEAD_BYTES = 65536
 _HEAD_LINES = 50
 _SEPARATORS = ("\t", ";", ",", " ")
+#: Even where spaces separate cells, "C (I)" and "cb1 (%)" are one.
+_SPACE_IN_CELL = r" (?=\((?:%|II?)\))"
+#: Headings that are ids or labels as well: "spk1 utt1 target" is a trial.
+_ALSO_CELLS = r".*\d|target"
 
 #: For each column that the caller wants, the other headings that it may have.
 Headings = Mapping[str, Sequence[str]]
@@ -32,6 +36,16 @@ class _Shape:
     lines_above: int
     has_header: bool
 
+    @property
+    def is_aligned(self) -> bool:
+        """Whether no cell can be empty, so that a run of separators counts as one."""
+        return self.separator == " " or (self.separator == "\t" and not self.has_header)
+
+    @property
+    def too_many_cells(self) -> str:
+        model = "the header" if self.has_header else f"line {self.lines_above + 1}"
+        return f"more cells than the {len(self.names)} of {model}"
+
 
 def read_table(path: Path, headings: Headings, *, header_optional: bool = False) -> Table:
     """Read a UTF-8 table separated by commas, semicolons, tabs or runs of spaces.
@@ -41,20 +55,25 @@ def read_table(path: Path, headings: Headings, *, header_optional: bool = False)
     stay text, and a column that is not in ``headings`` is named by its position from "1".
     """
     source, head = _open(path)
-    shape = _find_header(path, head, headings)
+    shape = _find_header(path, head, headings, header_optional)
     if shape is None and not header_optional:
         raise InputError(f"{path}: no header found; known columns are {', '.join(headings)}")
     shape = shape or _shape_of_list(path, head)
     if len(shape.names) > MAX_COLUMNS:
         raise InputError(f"{path}: more than {MAX_COLUMNS} columns")
 
-    frame = _parse(path, source, head, shape)
-    if shape.separator == " " or (shape.separator == "\t" and not shape.has_header):
-        # No cell can be empty here, so an empty one means that columns were aligned by eye.
-        *cells, surplus = frame.null_count().row(0)
-        if any(cells) or surplus < len(frame):
-            frame = _parse(path, _squeezed(_content(source), shape.separator), head, shape)
-    return _as_table(path, frame, shape)
+    frame = _parse(source, head, shape)
+    if frame is None or (shape.is_aligned and _has_gaps(frame)):
+        content = _tidied(_content(source), shape)
+        if (frame := _parse(content, head, shape)) is None:
+            raise _fault(path, content, shape)
+    table = _as_table(path, frame, shape)
+    if shape.has_header and shape.is_aligned:
+        last = [name for name in shape.names if name in headings][-1]
+        if (short := table.columns[last].is_in([""])).any():
+            cause = "fewer cells than the header, and spaces do not show which is missing"
+            raise table.error(int(short.argmax()), cause)
+    return table
 
 
 def simplified(text: str) -> str:
@@ -87,25 +106,48 @@ def _decoded(path: Path, content: bytes) -> str:
 
 def _split(line: str, separator: str) -> list[str]:
     if separator == " ":
-        line = line.replace("\t", " ").strip()
+        line = re.sub(_SPACE_IN_CELL, "", line.replace("\t", " ").strip())
     return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
 
 
-def _find_header(path: Path, head: list[str], headings: Headings) -> _Shape | None:
+def _find_header(path: Path, head: list[str], headings: Headings, optional: bool) -> _Shape | None:
     known = {simplified(text): name for name in headings for text in (name, *headings[name])}
     best, best_fit = None, (2, 0.0)
     for number, line in enumerate(head, start=1):
         for separator in _SEPARATORS:
             cells = _split(line.lstrip("#"), separator)
             names = [known.get(simplified(cell), str(at)) for at, cell in enumerate(cells, start=1)]
-            count = sum(name in headings for name in names)
+            words = [word for word in map(simplified, cells) if word in known]
+            if optional and all(re.fullmatch(_ALSO_CELLS, word) for word in words):
+                continue
+            count = len(words)
             # The share of known cells tells a header from a title that uses the same words.
             fit = (count, count / max(sum(map(bool, cells)), 1))
             if fit > best_fit and not (separator == " " and fit[1] <= 1 / 3):
                 best, best_fit = _Shape(separator, names, number, has_header=True), fit
     if best and (twice := [name for name in headings if best.names.count(name) > 1]):
         raise InputError(f"{path}, line {best.lines_above}: two columns give the {twice[0]}")
+    if best:
+        _refuse_rows_above(path, head, best)
     return best
+
+
+def _refuse_rows_above(path: Path, head: list[str], shape: _Shape) -> None:
+    """Sorting or joining files can put rows above the header, where they would pass for titles."""
+
+    def outline(line: str) -> set[tuple[int, int, str]]:
+        """Place each cell, with all numbers alike. Lines that share two are rows of one table."""
+        cells = [cell.strip() for cell in _split(line, shape.separator)]
+        alike = [re.sub(r"^[-+.,]*\d[\d.,eE%+-]*$", "0", cell) for cell in cells]
+        return {(len(cells), at, cell) for at, cell in enumerate(alike) if cell}
+
+    below = set().union(*map(outline, head[shape.lines_above :]))
+    for number, line in enumerate(head[: shape.lines_above - 1], start=1):
+        if not line.startswith("#") and len(outline(line) & below) >= 2:
+            raise InputError(
+                f"{path}, line {number}: a row stands above the header on line "
+                f"{shape.lines_above}; move the header up, or start a title with #"
+            )
 
 
 def _shape_of_list(path: Path, head: list[str]) -> _Shape:
@@ -132,17 +174,26 @@ def _separator_of_list(line: str) -> str:
     return " "
 
 
-def _squeezed(content: bytes, separator: str) -> bytes:
-    """Reduce runs of the separator to one, and drop it from the start of lines."""
-    single = separator.encode()
+def _has_gaps(frame: pl.DataFrame) -> bool:
+    *cells, surplus = frame.null_count().row(0)
+    return any(cells) or surplus < len(frame)
+
+
+def _tidied(content: bytes, shape: _Shape) -> bytes:
+    """Drop empty cells: all of them if columns are aligned by eye, or else those that end lines."""
+    single = shape.separator.encode()
+    if not shape.is_aligned:
+        return b"\n".join(line.rstrip(single + b" ") for line in content.split(b"\n"))
     content = content.replace(b"\t", single)
     while single * 2 in content:
         content = content.replace(single * 2, single)
+    if shape.has_header:
+        content = re.sub(_SPACE_IN_CELL.encode(), b"", content)
     return content.removeprefix(single).replace(b"\n" + single, b"\n")
 
 
-def _parse(path: Path, source: Path | bytes, head: list[str], shape: _Shape) -> pl.DataFrame:
-    """Return one row for each record, with one more column that catches surplus cells."""
+def _parse(source: Path | bytes, head: list[str], shape: _Shape) -> pl.DataFrame | None:
+    """Return one row for each record, with one more column for a separator that ends the line."""
     # Ids repeat and are quickest to read as categories. Decimal numbers seldom repeat.
     sample = _split("".join(head[shape.lines_above :][:1]), shape.separator)
     decimal = {at for at, cell in enumerate(sample) if re.fullmatch(r"\s*-?\d*[.,]\d\S*\s*", cell)}
@@ -159,18 +210,26 @@ def _parse(path: Path, source: Path | bytes, head: list[str], shape: _Shape) -> 
             skip_lines=shape.lines_above,
             schema=schema,
             missing_columns="insert",
-            extra_columns="ignore",
-            truncate_ragged_lines=True,
             raise_if_empty=False,
         )
     except pl.exceptions.PolarsError:
-        lines = _decoded(path, _content(source)).split("\n")
-        cell = rf'(?: *"(?:[^"]|"")*+"|[^"{shape.separator}]*+)'
-        record = re.compile(rf"{cell}(?:{shape.separator}{cell})*+")
-        for number, line in enumerate(lines, start=1):
-            if number > shape.lines_above and not record.fullmatch(line):
-                raise InputError(f"{path}, line {number}: a quotation mark is misplaced") from None
-        raise InputError(f"{path}: cannot be read as a table") from None
+        return None
+
+
+def _fault(path: Path, content: bytes, shape: _Shape) -> InputError:
+    """Find the line that polars could not read, which it does not name."""
+    text = _decoded(path, content).split("\n", shape.lines_above)[-1]
+    cell = rf'(?: *"(?:[^"]|"")*+"|[^"{shape.separator}\n]*+)'
+    cells = re.compile(rf"{cell}(?:{shape.separator}{cell}){{0,{len(shape.names)}}}+")
+    place = 0
+    while (record := cells.match(text, place)) and text.startswith("\n", record.end()):
+        place = record.end() + 1
+    if record is None or record.end() == len(text):
+        return InputError(f"{path}: cannot be read as a table")
+    is_surplus = text[record.end()] == shape.separator
+    cause = shape.too_many_cells if is_surplus else "a quotation mark is misplaced"
+    line = shape.lines_above + 1 + text.count("\n", 0, place)
+    return InputError(f"{path}, line {line}: {cause}")
 
 
 def _as_column(series: pl.Series) -> Column:
@@ -207,8 +266,5 @@ def _as_table(path: Path, frame: pl.DataFrame, shape: _Shape) -> Table:
 
     table = Table(path, dict(zip(shape.names, columns, strict=False)), lines, shape.has_header)
     if (surplus := ~columns[-1].is_in([""])).any():
-        model = "the header" if shape.has_header else f"line {lines[0]}"
-        raise table.error(
-            int(surplus.argmax()), f"more cells than the {len(shape.names)} of {model}"
-        )
+        raise table.error(int(surplus.argmax()), shape.too_many_cells)
     return table

@@ -53,6 +53,7 @@ _SCORE_LISTS = {
     "word any any number": "label enrol test score",
     "any any number digit": "enrol test score label",
     "digit any any number": "label enrol test score",  # a VoxCeleb list with scores added
+    "any any digit number": "enrol test label score",
     "any any any number": "claimed tested test score",  # Bob
     "any any any any number": "claimed enrol tested test score",  # Bob
     "any any decimal": "enrol test score",  # Kaldi
@@ -98,6 +99,8 @@ def _columns_of_list(table: Table, is_key: bool) -> dict[str, Column]:
     kinds = [_kinds(column) for column in columns]
     if len(columns) == 4 and "digit" in kinds[0] and _equal(*columns[:2]).any():
         kinds[0].remove("digit")  # Bob's claimed and real ids, which happen to be 0 and 1
+    if len(columns) == 4 and "digit" in kinds[2] and _is_bob(*columns[:3]):
+        kinds[2].remove("digit")
 
     def fits(pattern: str) -> bool:
         wanted = pattern.split()
@@ -115,6 +118,12 @@ def _columns_of_list(table: Table, is_key: bool) -> dict[str, Column]:
         else 'a score list; expected "enrol test score", "score target|nontarget"'
     )
     raise table.error(0, f"not the start of {expected} or a header that names the columns")
+
+
+def _is_bob(first: Column, second: Column, third: Column) -> bool:
+    """Tell "claimed real test", with tests named 0 and 1, from "enrol test label"."""
+    same = _equal(first, second)
+    return bool(same.any() and not third.is_in(_ONE)[same].all())
 
 
 def _kinds(column: Column) -> set[str]:
