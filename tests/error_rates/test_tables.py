@@ -157,7 +157,12 @@ def test_table_2_is_shown_and_never_gates():
 
 @pytest.mark.parametrize(
     ("by_method", "outcome"),
-    [((20, 12, 8), "not contradicted"), ((8, 12, 20), "contradicted"), ((9, 9, 9), "incomplete")],
+    [
+        ((20, 12, 8), "not contradicted"),
+        ((8, 12, 20), "contradicted"),
+        ((9, 9, 9), "incomplete"),
+        ((20, 20, 19.9), "incomplete"),
+    ],
 )
 def test_without_table_1_only_the_orderings_are_checked(by_method, outcome):
     verdict = judge_table(coder_table(by_method), "htimit")
@@ -166,10 +171,10 @@ def test_without_table_1_only_the_orderings_are_checked(by_method, outcome):
 
 
 def test_small_orderings_do_not_gate_and_a_partial_grid_is_incomplete():
-    table = coder_table((20, 12, 8), by_feature=(9, 0, 9))
+    table = coder_table((20, 14, 8), by_feature=(9, 0, 9))
     verdict = judge_table(table, "htimit")
     assert verdict.outcome == "not contradicted"
-    assert {o.status for o in verdict.orderings if "Feature" in o.claim} == {"does not hold"}
+    assert {o.status for o in verdict.orderings if ": Feature" in o.claim} == {"does not hold"}
     one_codec = changed(lambda row, handset, eer: eer if row[0] == "G.729" else None, table)
     assert judge_table(one_codec, "htimit").outcome == "incomplete"
 
@@ -185,3 +190,19 @@ def test_a_supplied_table_is_judged_with_a_warning_about_the_bands():
     assert judge_table(coder_table((30, 22, 18)), "htimit", published=table).exit_status == 1
     with pytest.raises(InputError, match="different columns"):
         judge_table(PUBLISHED, "htimit", published=table)
+
+
+def test_two_good_features_do_not_hide_a_third_that_transformation_harms():
+    def harmed(row, _, eer):
+        return 28 if row[1:] == ("C", "FT0 K=1") else eer
+
+    assert judge_table(changed(harmed, coder_table((20, 20, 4))), "htimit").exit_status == 1
+
+
+def test_a_gap_in_a_supplied_table_leaves_its_means_judged():
+    supplied = changed(lambda row, handset, eer: None if handset == "pt1" else eer)
+    verdict = judge_table(changed(lambda *cell: cell[2] + 4), "htimit", published=supplied)
+    assert "grand mean" in outside(verdict)
+    assert judge_table(PUBLISHED, "htimit", published=supplied).exit_status == 0
+    matched = changed(lambda row, handset, eer: eer if handset == "senh" else None)
+    assert len(judge_table(PUBLISHED, "htimit", published=matched).comparisons) == 24

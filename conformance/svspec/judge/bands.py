@@ -6,6 +6,7 @@ at 2% as at 25%. One limit therefore serves a whole family of figures.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import Literal, TypeAlias
 
 import msgspec
@@ -79,20 +80,22 @@ def load_bands() -> Bands:
 def figures_of(layout: Layout, cells: Sequence[Cell]) -> list[Figure]:
     """Return every figure of a table that has these cells."""
     figures = [Figure("cell", cell_name(layout, cell), [cell]) for cell in cells]
-    if not layout.averaged:
+    if not any(handset in layout.averaged for _, handset in cells):
         return figures
 
-    rows = list(dict.fromkeys(row for row, _ in cells))
+    present = set(cells)
+    rows = list(dict.fromkeys(row for row, handset in cells if handset in layout.averaged))
 
     def averaged(chosen: Sequence[Row]) -> list[Cell]:
-        return [(row, handset) for row in chosen for handset in layout.averaged]
+        # A gap in a supplied table must not switch off the means, which are the sharpest test.
+        return [cell for cell in product(chosen, layout.averaged) if cell in present]
 
     def rows_of(lms: str, method: str) -> list[Cell]:
         return averaged([row for row in rows if (row[0], row[2]) == (lms, method)])
 
     figures += [Figure("row average", row_name(layout, row), averaged([row])) for row in rows]
     figures.append(Figure("grand mean", "Mean of the row averages", averaged(rows)))
-    if layout == DSR:
+    if layout.name == DSR.name:
         baseline = rows_of("off", "Baseline")
         contrasts = {
             "Baseline − ST1, without LMS": rows_of("off", "ST1"),

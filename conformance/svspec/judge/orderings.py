@@ -11,6 +11,21 @@ from svspec.judge.bands import Bands, Figure, mean_eer
 Status: TypeAlias = Literal["holds", "does not hold", "inconclusive", "missing"]
 _CODECS, _FEATURES = ("G.729", "G.723.1"), ("A", "B", "C")
 
+#: Each ordering, the feature or kind of method said to be higher, that said to be lower, and where.
+STATED = [
+    (
+        "transformation beats the baseline on mismatched handsets",
+        "Baseline",
+        "FT",
+        MISMATCHED_HANDSETS,
+    ),
+    ("transformation beats CMS on mismatched handsets", "CMS", "FT", MISMATCHED_HANDSETS),
+    ("CMS is worse than the baseline on senh", "CMS", "Baseline", ("senh",)),
+    ("transformation is slightly worse than the baseline on senh", "FT", "Baseline", ("senh",)),
+    ("Feature B is worse than Feature A", "B", "A", HANDSETS),
+    ("Feature C is better than Feature B", "B", "C", HANDSETS),
+]
+
 
 @dataclass(frozen=True)
 class Ordering:
@@ -24,35 +39,22 @@ class Ordering:
 
 
 def check_orderings(results: EerTable, bands: Bands) -> list[Ordering]:
-    """Check each stated ordering, for each codec, on means over all features or all methods."""
+    """Check each stated ordering for each codec.
+
+    The paper states the main ones of every feature, and calls them significant. The others are
+    checked on means over all features or all methods.
+    """
+    # The contrast limit allows for the noise of two tables, and here there is only one.
+    margin = bands.limits["contrast"] / math.sqrt(2)
     orderings = []
-    for codec in _CODECS:
+    for codec, (claim, higher, lower, handsets) in product(_CODECS, STATED):
         rows = [row for row in _expected_rows(results) if row[0] == codec]
-        mismatched, matched = MISMATCHED_HANDSETS, ("senh",)
-        claims = [
-            (
-                "transformation beats the baseline on mismatched handsets",
-                "Baseline",
-                "FT",
-                mismatched,
-            ),
-            ("transformation beats CMS on mismatched handsets", "CMS", "FT", mismatched),
-            ("CMS is worse than the baseline on senh", "CMS", "Baseline", matched),
-            (
-                "transformation is slightly worse than the baseline on senh",
-                "FT",
-                "Baseline",
-                matched,
-            ),
-            ("Feature B is worse than Feature A", "B", "A", HANDSETS),
-            ("Feature C is better than Feature B", "B", "C", HANDSETS),
-        ]
-        for claim, higher, lower, handsets in claims:
-            sides = [list(product(_rows_with(name, rows), handsets)) for name in (higher, lower)]
-            figure = Figure("contrast", f"{codec}: {claim}", *sides)
-            # The contrast limit allows for the noise of two tables, and here there is only one.
-            margin = bands.limits["contrast"] / math.sqrt(2)
-            orderings.append(_check(figure, results, margin, gates=handsets == mismatched))
+        gates = handsets == MISMATCHED_HANDSETS
+        by_feature = {f"{codec}, Feature {name}": _rows_with(name, rows) for name in _FEATURES}
+        for scope, chosen in (by_feature if gates else {codec: rows}).items():
+            sides = [list(product(_rows_with(name, chosen), handsets)) for name in (higher, lower)]
+            figure = Figure("contrast", f"{scope}: {claim}", *sides)
+            orderings.append(_check(figure, results, margin, gates=gates))
     return orderings
 
 
@@ -79,6 +81,9 @@ def _check(figure: Figure, results: EerTable, margin: float, *, gates: bool) -> 
     if not figure.is_in(eers):
         return Ordering(figure.name, gates, None, None, "missing")
     gap = figure.angle(eers)
-    status: Status = "holds" if gap > 1e-9 else "does not hold" if gap < -margin else "inconclusive"
+    least = margin if gates else 1e-9  # or a transformation that does nothing could pass by luck
+    status: Status = (
+        "holds" if gap > least else "does not hold" if gap < -margin else "inconclusive"
+    )
     higher, lower = (float(mean_eer(eers, cells)) for cells in (figure.cells, figure.less))
     return Ordering(figure.name, gates, higher, lower, status)
