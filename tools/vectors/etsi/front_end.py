@@ -9,15 +9,23 @@ from svspec_ref.dsr.front_end import es201108, es202050
 from tools.vectors.authoring import SNAPSHOT, Cases
 from tools.vectors.etsi import recorded as known
 from tools.vectors.etsi.recorded import ADVANCED_PROGRAM, PLAIN_PROGRAM, inexact, recorded
-from tools.vectors.etsi.scenes import detector_probes, faint_tones, scene, swelling_noise
+from tools.vectors.etsi.scenes import (
+    detector_probes,
+    drawn_scene,
+    faint_tones,
+    scene,
+    swelling_noise,
+)
 
 advanced, plain = Cases("es202050_features"), Cases("es201108_features")
 
 WHOLE = ("es202050.features", "es202050.speech-flag")
 EARLIER = 20 * noise(1040, seed=2) + buzz(1040)
 
-#: Where most frames hold little but the DC filter's tail, float32 moves even the median.
-MOSTLY_WEAK = {"features": Tolerance(ADVANCED.float64, (Limit(2e-2, quantile=0.95), Limit(0.2)))}
+#: Where most frames hold little but the DC filter's tail, float32 moves the median by up to 3e-4,
+#: and the worst frame by 2e-3.
+WEAK_LIMITS = (Limit(3e-3, quantile=0.5), Limit(2e-2, quantile=0.95), Limit(0.2))
+MOSTLY_WEAK = {"features": Tolerance(ADVANCED.float64, WEAK_LIMITS)}
 
 
 def cases():
@@ -115,6 +123,23 @@ def scenes():
         {"samples": scene((3, 20), (3, 3000), (2, 30), (4, 500), (14, 40)), "equalize": 1},
         tolerances=MOSTLY_WEAK,
     )
+    # In each of these, some small slip changes the answer and float32 does not.
+    for number, shown in {
+        25: "the end of the spread detector's start-up",
+        43: "the least energy for waveform processing",
+        78: "that the speech flag's window wraps round at the end",
+        94: "the detector of long runs",
+        101: "the end of the whole-band detector's start-up",
+        103: "the least E at which α moves",
+        149: "which frames the speech flag's window reads past the end",
+        164: "the end of the gain factorization's start-up",
+        195: "both thresholds of 100",
+        288: "the gate on ℓ, the shortest period, and a frame without peaks",
+        420: "the end of the low-band detector's start-up",
+        523: "how the low-band detector follows its level",
+    }.items():
+        given = {"samples": drawn_scene(number), "equalize": 1}
+        yield advanced(f"scene-{number}", WHOLE, f"Jumps in level that show {shown}.", given)
 
 
 def flags():
@@ -132,6 +157,9 @@ def flags():
         yield case(f"faint-tones-{number}", "Faint tones in noise.", faint_tones(number))
     early = scene((16, 9), (3, 99), (70, 9))
     yield case("long-hold", "An early burst holds the flag for 50 frames, and no more.", early)
+    for name, blocks in ("last-early-burst", 32), ("first-late-burst", 33):
+        burst = scene((blocks, 9), (3, 99), (32, 9))
+        yield case(name, "Only a burst seen by frame 24 lengthens the hold.", burst)
 
 
 def advanced_edges():

@@ -5,7 +5,7 @@ from math import isqrt, log2
 import numpy as np
 
 from svspec.spec.draw import SeededDraw
-from svspec.spec.etsi.signals import noise
+from svspec.spec.etsi.signals import buzz, noise
 
 #: How near a probe comes to the energy detector's thresholds. In float32 its level errs by 1e-5.
 MARGIN = 0.03
@@ -64,3 +64,18 @@ def faint_tones(number):
         tones = np.sin(np.outer(np.arange(length), pitches)).sum(axis=1)
         samples[start : start + length] += draw.real(1, 8) * tones
     return np.round(samples)
+
+
+def drawn_scene(number):
+    """Return 40 blocks of noise and buzz whose levels jump about, on an offset that may be 0."""
+    draw = SeededDraw(f"drawn-scene-{number}")
+    floor = 2 ** draw.integer(0, 7)
+
+    def envelope():
+        levels = draw.integers(20, 0, 1) * draw.integers(20, 1, 2 ** draw.integer(1, 5))
+        return floor * np.repeat(levels, 80 * draw.integers(20, 2, 7))[:3200]
+
+    period = draw.integer(24, 90)
+    voice = buzz(3200, period) / period**2 - 1 / 3
+    offset = floor * draw.integer(-1, 1)
+    return np.round(noise(3200, number) * (floor + envelope()) / 100 + voice * envelope() + offset)

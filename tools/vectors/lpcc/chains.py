@@ -7,12 +7,14 @@ from pathlib import Path
 import numpy as np
 
 from svspec.spec.lpcc.signals import FEATURE_A, draw_signal
-from svspec.spec.tolerance import regardless
+from svspec.spec.tolerance import Limit, Tolerance, regardless
 from tools.vectors.authoring import Cases, independent
 from tools.vectors.lpcc import textbook
 from tools.vectors.lpcc.textbook import SCIPY
 
 FIXED_POINT = {"features": regardless(*FEATURE_A.float32)}
+#: For signals so loud or so faint that float32 hardly ever changes how a sample is rounded.
+FLOATING_POINT = {"features": Tolerance(FEATURE_A.float64, (Limit(3e-3),))}
 NO_ROWS = {"features": np.zeros((0, 12))}
 
 
@@ -60,7 +62,9 @@ class Codec:
 
 
 def audio_cases(codec, high_pass, suffix="", variants=None):
-    case, chosen = codec.case("a"), {"variants": variants or {}}
+    case, variants = codec.case("a"), variants or {}
+    floating = variants | {f"{codec.profile}_analysis": "floating-point"}
+    closely = {"variants": floating, "tolerances": FLOATING_POINT}
 
     def answered(name, clause, description, samples, **options):
         filtered = np.floor(textbook.high_pass(high_pass, samples) + 0.5)
@@ -69,7 +73,8 @@ def audio_cases(codec, high_pass, suffix="", variants=None):
         )
         given, expected = {"samples": samples}, {"features": rows}
         name, clause = name + suffix, codec.clause(clause)
-        return case(name, clause, description, given, expected, SCIPY, **chosen, **options)
+        options.setdefault("variants", variants)
+        return case(name, clause, description, given, expected, SCIPY, **options)
 
     loud = draw_signal(case.draw("loud"), 720)
     yield answered("speech", "a", "Synthetic speech in noise.", codec.itu["samples"][1920:])
@@ -87,8 +92,13 @@ def audio_cases(codec, high_pass, suffix="", variants=None):
         "quiet",
         "At a level of a few units the rounding matters. The first sample gives G.723.1 a tie.",
         np.r_[np.zeros(100), 1, case.draw("faint").integers(379, -4, 4)],
-        precision="float64",
+        **closely,
     )
+    swells = np.resize(loud, 1440) * (1 + np.arange(1440) % 97 // 60 * 3) // 2
+    yield answered("swells", "a", "Sudden changes of level show the window.", swells, **closely)
+    dull = np.convolve(case.draw("dull").integers(720, -2000, 2000), [1, 3, 3, 1], "same")
+    description = "A spectrum that falls steeply shows the white-noise correction."
+    yield answered("dull", "a", description, dull, **closely)
 
 
 def common_audio_cases(codec, variants=None):
@@ -116,7 +126,9 @@ def stream_cases(codec, feature, descriptions, flag):
     case, clause = codec.case(feature), codec.clause(feature)
     for name, description in descriptions.items():
         given, answers = codec.excerpt(name)
-        yield case(name, clause, description, given, answers[feature], codec.decoder)
+        concealed = feature == "c" and any(codec.itu[name]["erased"])
+        rule = f"{codec.profile}.lost-excitation" if concealed else clause
+        yield case(name, rule, description, given, answers[feature], codec.decoder)
 
     first, last = descriptions
     given, answers = codec.excerpt(first, 1)

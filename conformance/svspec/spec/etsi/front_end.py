@@ -6,8 +6,9 @@ import numpy as np
 
 from svspec.spec.clauses import CONSEQUENCE, DECISION, standard
 from svspec.spec.draw import Draw
-from svspec.spec.etsi.signals import ADVANCED, COLUMNS, PLAIN, SAMPLES, some_audio
+from svspec.spec.etsi.signals import ADVANCED, COLUMNS, PLAIN, SAMPLES, burst_in_noise, some_audio
 from svspec.spec.fields import Array, Values, integers, reals
+from svspec.spec.long_input import declare_long_input
 from svspec.spec.properties import Caller, Expectation
 from svspec.spec.tolerance import EXACT
 from svspec.spec.topic import Topic
@@ -163,3 +164,14 @@ def level_moves_only_the_energies(candidate: Caller, given: Values) -> Iterator[
     plain = candidate.call("es201108_features", given)["features"]
     louder = candidate.call("es201108_features", {"samples": 2 * given["samples"]})["features"]
     yield Expectation("features", louder, plain + np.log(2) * np.array([0] * 12 + [23, 2]), PLAIN)
+
+
+declare_long_input(topic, "es201108_features", "es201108.features", samples=80)
+declare_long_input(
+    topic,
+    "es202050_features",
+    "es202050.features",
+    # Not drawn, since in some audio float32 would tip a detector.
+    inputs=lambda _: {"samples": burst_in_noise(), "equalize": 1},
+    samples=80,
+)

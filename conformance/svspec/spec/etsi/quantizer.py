@@ -8,6 +8,7 @@ from svspec.spec.clauses import CONSEQUENCE, DECISION, paper
 from svspec.spec.draw import Draw
 from svspec.spec.etsi.quantizer_fields import CODEBOOKS, COPIED, WEIGHTS, draw_codebooks
 from svspec.spec.fields import Array, Values, integers, reals
+from svspec.spec.long_input import declare_long_input
 from svspec.spec.properties import Caller, Expectation
 from svspec.spec.tolerance import EXACT, within
 from svspec.spec.topic import Topic
@@ -130,3 +131,6 @@ def quantizing_twice_changes_nothing(candidate: Caller, given: Values) -> Iterat
     once = quantized(given["features"])
     yield Expectation("shape", once.shape, given["features"].shape, EXACT)
     yield Expectation("features", quantized(once[::-1]), once[::-1], COPIED)
+
+
+declare_long_input(topic, "vq_encode", "vq.nearest", features=1)

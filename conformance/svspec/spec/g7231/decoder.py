@@ -89,8 +89,8 @@ def g7231_decode(frames: Array, lost: Array) -> tuple[Array, Array, Array, Array
     post-filter, and no other post-filter is involved.
 
     Comfort noise should be replaced by zeros, in the decoder's memory too, but a decoder that makes
-    Annex A's noise still conforms. The optional operations of this profile define each step in
-    full.
+    Annex A's noise, and returns it, still conforms. The optional operations of this profile define
+    each step in full.
     """
     decoded = decode(frames, lost)
     return decoded.lsf, decoded.lp, decoded.excitation, decoded.speech

@@ -8,7 +8,8 @@ import numpy as np
 from svspec.spec.clauses import CONSEQUENCE, DECISION, paper
 from svspec.spec.draw import Draw
 from svspec.spec.fields import Array, Values, integers, reals
-from svspec.spec.lpcc.signals import CEPSTRUM, FEATURE_A, SAMPLES, draw_signal
+from svspec.spec.long_input import declare_long_input
+from svspec.spec.lpcc.signals import ARITHMETIC, CEPSTRUM, FEATURE_A, SAMPLES, draw_signal
 from svspec.spec.properties import Caller, Expectation
 from svspec.spec.topic import Topic
 from svspec_ref.coder import features
@@ -17,6 +18,7 @@ from svspec_ref.coder.high_pass import high_pass_140_hz, high_pass_dc
 
 topic = Topic("g7231")
 
+topic.variant("g7231_analysis", ARITHMETIC)
 topic.variant(
     "g7231_high_pass",
     {
@@ -47,7 +49,7 @@ topic.clause(
 )
 topic.clause(
     "g7231-features.rows",
-    "Lost, forbidden, silent and incomplete frames give no row, and comfort noise counts as zeros.",
+    "Lost, forbidden, silent and incomplete frames give no row, and move no other window.",
     DECISION,
 )
 topic.clause(
@@ -97,7 +99,7 @@ def g7231_feature_a(samples: Array, *, g7231_high_pass: str) -> Array:
     0, takes the filtered samples 240m + 60 … 240m + 239 through lp_window_hamming,
     autocorrelation of order 10, lag_window_g7231, levinson_durbin and lpc_to_cepstrum. The
     encoder's later widening by 0.994ⁿ is not applied. A candidate that analyses in the standard's
-    fixed point declares float32.
+    fixed point declares float32 and the variant g7231_analysis = fixed-point.
     """
     analysis = replace(features.G7231, high_pass=HIGH_PASS[g7231_high_pass])
     return features.feature_a(samples, analysis)
@@ -119,10 +121,10 @@ def g7231_feature_b(frames: Array, lost: Array) -> Array:
 def g7231_feature_c(frames: Array, lost: Array) -> Array:
     """Give Feature C, which is Feature B plus the cepstra of the decoded excitation.
 
-    The excitation is the standard's integer one before the pitch post-filter, concealed in lost
-    frames, with zeros in place of comfort noise. Frame m, counting all frames from 0, has the
-    window of lp_window_hamming over samples 240m + 120 … 240m + 299: this is residual_cepstra
-    (profile lpcc) with start = 120. The frames that give a row are those of g7231_feature_b.
+    The excitation is the one that g7231_decode returns, in lost and silent frames too. Frame m,
+    counting all frames from 0, has the window of lp_window_hamming over samples
+    240m + 120 … 240m + 299: this is residual_cepstra (profile lpcc) with start = 120. The frames
+    that give a row are those of g7231_feature_b.
     """
     return features.feature_c(decode(frames, lost), features.G7231)
 
@@ -141,3 +143,8 @@ def g7231_feature_b_needs_no_later_frame(candidate: Caller, given: Values) -> It
     whole = candidate.call("g7231_feature_b", given)["features"]
     part = candidate.call("g7231_feature_b", {name: given[name][:-1] for name in given})["features"]
     yield Expectation("features", part, whole[: len(part)], CEPSTRUM)
+
+
+declare_long_input(topic, "g7231_feature_a", "g7231-features.a", samples=240)
+declare_long_input(topic, "g7231_feature_b", "g7231-features.b", frames=1, lost=1)
+declare_long_input(topic, "g7231_feature_c", "g7231-features.c", frames=1, lost=1)

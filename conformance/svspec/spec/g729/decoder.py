@@ -83,7 +83,8 @@ def g729_decode(frames: Array, kinds: Array) -> tuple[Array, Array, Array, Array
 
     Lost frames should be concealed as in Annex A, and comfort noise should be replaced by zeros,
     in the decoder's memory too. A decoder that does either as the standard otherwise allows still
-    conforms. The optional operations of this profile define each step in full.
+    conforms, and returns any comfort noise that it remembers. The optional operations of this
+    profile define each step in full.
     """
     decoded = decode(frames, kinds)
     return decoded.lsf, decoded.lp, decoded.excitation, decoded.speech

@@ -7,7 +7,8 @@ import numpy as np
 from svspec.spec.clauses import CONSEQUENCE, DECISION, paper
 from svspec.spec.draw import Draw
 from svspec.spec.fields import Array, Values, integers, reals
-from svspec.spec.lpcc.signals import CEPSTRUM, FEATURE_A, SAMPLES, draw_signal
+from svspec.spec.long_input import declare_long_input
+from svspec.spec.lpcc.signals import ARITHMETIC, CEPSTRUM, FEATURE_A, SAMPLES, draw_signal
 from svspec.spec.properties import Caller, Expectation
 from svspec.spec.topic import Topic
 from svspec_ref.coder import features
@@ -15,6 +16,7 @@ from svspec_ref.coder.g729.decoder import decode
 
 topic = Topic("g729")
 
+topic.variant("g729_analysis", ARITHMETIC)
 topic.clause(
     "g729-features.a",
     "Feature A is the cepstra of the encoder's own LP analysis, once every 10 ms.",
@@ -37,7 +39,7 @@ topic.clause(
 )
 topic.clause(
     "g729-features.rows",
-    "Lost, silent and incomplete frames give no row, and comfort noise counts as zeros.",
+    "Lost, silent and incomplete frames give no row, and move no other frame's window.",
     DECISION,
 )
 topic.clause(
@@ -82,7 +84,8 @@ def g729_feature_a(samples: Array) -> Array:
     ⌊y + ½⌋. There are F = ⌊S/80⌋ frames. Frame m, from 0, takes the filtered samples
     80m − 160 … 80m + 79, with zeros before the first, through lp_window_asymmetric,
     autocorrelation of order 10, lag_window_g729, levinson_durbin and lpc_to_cepstrum.
-    A candidate that analyses in the standard's fixed point declares float32.
+    A candidate that analyses in the standard's fixed point declares float32 and the variant
+    g729_analysis = fixed-point.
     """
     return features.feature_a(samples, features.G729)
 
@@ -102,10 +105,10 @@ def g729_feature_b(frames: Array, kinds: Array) -> Array:
 def g729_feature_c(frames: Array, kinds: Array) -> Array:
     """Give Feature C, which is Feature B plus the cepstra of the decoded excitation.
 
-    The excitation is the integer input of the synthesis filter, as first formed, with Annex A's
-    concealment in lost frames and zeros in place of comfort noise. Frame m, counting all frames
-    from 0, has the window of lp_window_asymmetric over samples 80m − 120 … 80m + 119: this is
-    residual_cepstra (profile lpcc) with start = −120. Only speech frames give a row.
+    The excitation is the one that g729_decode returns, in lost and silent frames too. Frame m,
+    counting all frames from 0, has the window of lp_window_asymmetric over samples
+    80m − 120 … 80m + 119: this is residual_cepstra (profile lpcc) with start = −120. Only speech
+    frames give a row.
     """
     return features.feature_c(decode(frames, kinds), features.G729)
 
@@ -124,3 +127,8 @@ def g729_feature_b_needs_no_later_frame(candidate: Caller, given: Values) -> Ite
     whole = candidate.call("g729_feature_b", given)["features"]
     part = candidate.call("g729_feature_b", {name: given[name][:-1] for name in given})["features"]
     yield Expectation("features", part, whole[: len(part)], CEPSTRUM)
+
+
+declare_long_input(topic, "g729_feature_a", "g729-features.a", samples=80)
+declare_long_input(topic, "g729_feature_b", "g729-features.b", frames=1, kinds=1)
+declare_long_input(topic, "g729_feature_c", "g729-features.c", frames=1, kinds=1)

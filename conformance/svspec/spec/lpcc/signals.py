@@ -10,6 +10,11 @@ SAMPLES = reals("samples", "S", "audio at 8 kHz on the 16-bit scale, âˆ’32768 â€
 CEPSTRUM = within(1e-9, 3e-4)
 #: In float32 or fixed point some filtered samples are rounded the other way.
 FEATURE_A = Tolerance((Limit(1e-7),), (Limit(0.1), Limit(0.01, quantile=0.5)))
+#: The limits that fixed point needs would hide a missing white-noise correction.
+ARITHMETIC = {
+    "floating-point": "Feature A is analysed in floating point",
+    "fixed-point": "Feature A is analysed in the standard's fixed point, and is judged loosely",
+}
 
 
 def draw_signal(draw: Draw, length: int) -> Array:

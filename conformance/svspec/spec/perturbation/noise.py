@@ -149,3 +149,5 @@ def own_noise_follows_its_seed(candidate: Caller, given: Values) -> Iterator[Exp
     )
     yield Expectation("noise under the same seed", again, first, SUM)
     yield normality.unrelated("the noise of two seeds", first, other)
+    first, again = (_own_noise(candidate, given, 0, 8) for _ in range(2))
+    yield Expectation("noise under the seed 0", again, first, SUM)  # 0 is not "no seed"

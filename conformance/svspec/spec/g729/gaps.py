@@ -1,0 +1,71 @@
+"""What binds every G.729 decoder in lost and silent frames, where the standard allows a choice."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from svspec.spec.draw import Draw
+from svspec.spec.fields import Array, Values
+from svspec.spec.g729.excitation import g729_excitation, step_inputs
+from svspec.spec.g729.filter import g729_unpack
+from svspec.spec.lpcc.gaps import excitation_around_silence, feature_c_of_own_decoder
+from svspec.spec.properties import Caller, Expectation
+from svspec.spec.tolerance import EXACT
+from svspec.spec.topic import Topic
+from svspec_ref.coder.features import G729
+from svspec_ref.coder.g729.decoder import decode
+from svspec_ref.coder.kinds import LOST, SPEECH
+
+topic = Topic("g729")
+
+
+def _stream(draw: Draw, pattern: str) -> Values:
+    """Draw the bytes of frames. ``pattern`` has one digit, the kind, a frame."""
+    kinds = np.array([int(kind) for kind in pattern])
+    frames = draw.integers((len(kinds), 10), 0, 255)
+    frames[kinds != SPEECH] &= [255, 254, *[0] * 8]
+    return {"frames": frames, "kinds": kinds}
+
+
+def _main_body_excitation(given: Values, got: Array) -> Array:
+    """Conceal as the main body does, keeping in each lost frame the part that ``got`` shows."""
+    known = step_inputs(g729_unpack(**given), given["kinds"])
+    del known["fields"], known["kinds"]
+    for m in np.flatnonzero(given["kinds"] == LOST):
+        code_gains = known["code_gains"][m].copy()
+        known["code_gains"][m] = 0
+        if not np.array_equal(g729_excitation(**known)[m], got[m]):
+            known["code_gains"][m], known["pitch_gains"][m] = code_gains, 0
+    return g729_excitation(**known)
+
+
+@topic.property(
+    "g729.lost-parameters",
+    ["g729_decode"],
+    inputs=lambda draw: _stream(draw, "3111131113311113" + "3" * 12 + "1111"),
+)
+def g729_conceals_in_a_standard_way(candidate: Caller, given: Values) -> Iterator[Expectation]:
+    """Lost frames all hold both codebooks' parts, as in Annex A, or each holds one of them."""
+    got = candidate.call("g729_decode", given)["excitation"]
+    valid = decode(**given).excitation, _main_body_excitation(given, got)
+    yield Expectation("excitation", got, min(valid, key=lambda each: (each != got).sum()), EXACT)
+
+
+@topic.property(
+    "g729.silence-parameters", ["g729_decode"], inputs=lambda draw: _stream(draw, "1112001112311")
+)
+def g729_resumes_after_silence(candidate: Caller, given: Values) -> Iterator[Expectation]:
+    """A decoder that gives zeros in silence also resumes from a memory of zeros."""
+    got = candidate.call("g729_decode", given)["excitation"]
+    yield from excitation_around_silence(got, decode(**given).excitation, given["kinds"] != SPEECH)
+
+
+@topic.property(
+    "g729-features.rows",
+    ["g729_decode", "g729_feature_c"],
+    inputs=lambda draw: _stream(draw, "31113113311203111200"),
+    examples=2,
+)
+def g729_feature_c_spans_gaps(candidate: Caller, given: Values) -> Iterator[Expectation]:
+    """Beside lost and silent frames, Feature C is that of the candidate's own excitation."""
+    yield feature_c_of_own_decoder(candidate, given, "g729", G729)

@@ -1,0 +1,30 @@
+"""The limits that a fixed-point Feature A needs hide no slip in a floating-point one."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from svspec.candidates.python import PythonCandidate
+from svspec.candidates.reference import reference_implementation
+from svspec.experiments.coder_features import ANALYSES
+from svspec.judge.conformance import check
+from svspec_ref.coder.features import feature_a
+
+SLIPS = {
+    "no white-noise correction": lambda codec: {"lag_window": np.r_[1, codec.lag_window[1:]]},
+    "a Hann window's ends": lambda codec: {"window": (codec.window - 0.08) / 0.92},
+    "a sample late": lambda codec: {"start": codec.start + 1},
+    "no halving": lambda codec: {"high_pass": lambda samples: 2 * codec.high_pass(samples)},
+}
+
+
+@pytest.mark.parametrize("codec", ANALYSES)
+@pytest.mark.parametrize("slip", SLIPS)
+def test_declaring_float32_hides_no_slip_in_feature_a(codec, slip):
+    wrong, name = replace(ANALYSES[codec], **SLIPS[slip](ANALYSES[codec])), f"{codec}_feature_a"
+    replacing = {name: lambda samples: feature_a(samples, wrong)}
+    implementation = reference_implementation([codec], replacing=replacing)
+    implementation.PRECISION = "float32"
+    result = check(PythonCandidate(implementation, profiles=[codec]), [codec], only=[name])
+    assert result.profiles[0].verdict == "not conformant"
