@@ -2,6 +2,7 @@
 
 import json
 from itertools import combinations
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ import soundfile
 
 from svspec.errors import InputError
 from svspec.experiments.corpora.synthesiser import speak
+from svspec.experiments.feature_kinds import KINDS, Options
 from svspec.formats.codebooks import SUBSTITUTES, read_codebooks, substitute_codebooks
 from svspec.formats.dsr_stream import encode_dsr, read_dsr
 from svspec_ref.dsr import quantizer, stream
@@ -126,3 +128,34 @@ def test_the_command_refuses_bad_input_and_loses_nothing(audio, tmp_path):
         run = svspec("encode", source, "--codec", codec, "-o", out)
         assert run.returncode == 2 and cause in run.stderr and "Traceback" not in run.stderr
     assert audio.read_bytes() == before and not (tmp_path / "s.dsr").exists()
+
+
+def test_svspec_features_reads_a_stream_as_it_would_encode_the_audio(audio, samples, tmp_path):
+    content = encode_dsr(samples, "es201108")
+    (tmp_path / "named.dsr").write_bytes(content)
+    (tmp_path / "bare.dsr").write_bytes(content[FIRST_LINE:])
+    kind, out = ("--kind", "es201108-stream"), tmp_path / "out"
+    assert svspec("features", tmp_path, *kind, "--codebook", "es201108", "-o", out).returncode == 0
+    expected = quantized(es201108(samples), substitute_codebooks("es201108"))[:, :12]
+    for name in ("speech", "named", "bare"):
+        assert np.array_equal(np.load(out / f"{name}.npy"), expected)
+    for other in ("es202050-stream", "es201108"):
+        with pytest.raises(ValueError, match="--kind es201108-stream reads"):
+            KINDS[other].extract(tmp_path / "named.dsr", Options())
+
+
+def test_a_stream_file_of_version_1_opens_whole_and_no_other_does(tmp_path):
+    stored = Path(__file__).parent / "data" / "version-1.dsr"
+    decoded, codebooks = read_dsr(stored)
+    indices = np.arange(21).reshape(3, 7)
+    assert np.array_equal(decoded.features, quantizer.decode(indices, codebooks.books))
+    assert decoded.speech.tolist() == [False, True, True]
+    content = stored.read_bytes()
+    for changed, cause in [
+        (content.replace(b"dsr 1", b"dsr 2"), "version 2"),
+        (content.replace(b"\n", b"\r\n"), "first line is damaged"),
+        (content[FIRST_LINE:], "does not name its codebooks"),
+    ]:
+        (tmp_path / "s.dsr").write_bytes(changed)
+        with pytest.raises(InputError, match=cause):
+            read_dsr(tmp_path / "s.dsr")

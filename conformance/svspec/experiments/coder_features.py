@@ -56,5 +56,5 @@ def decode(stream: Stream, codec: str) -> Decoded:
 
 def losses_beside(path: Path, codec: str) -> Path | None:
     """Return the loss file that lies beside a G.723.1 stream, if there is one."""
-    beside = path.with_suffix(".crc")
-    return beside if codec == "g7231" and beside.is_file() else None
+    names = [path.with_suffix(suffix) for suffix in (".crc", ".CRC") if codec == "g7231"]
+    return next(filter(Path.is_file, names), None)

@@ -62,7 +62,7 @@ def export(
             summary = _summary(corpus, len(tests))
             _write_lines(task / "task.json", [json.dumps(summary, indent=2)])
             with key.open("w", encoding="utf-8", newline="") as file:
-                _write_key(file, customers, tests, row)
+                _write_key(file, customers, tests, {"corpus": corpus.name, **row})
             task.rename(folder)
     except BaseException:
         key.unlink()
@@ -127,20 +127,20 @@ def _write_key(
     file: TextIO,
     customers: Mapping[str, Speaker],
     tests: Mapping[str, _Test],
-    row: Mapping[str, str],
+    common: Mapping[str, str],
 ) -> None:
     """The papers have no trial in which one customer claims to be another, so those are ignored."""
     enrolled = {speaker.id for speaker in customers.values()}
     names = {test.speaker.id: spreadsheet_text(test.speaker.id) for test in tests.values()}
     writer = csv.writer(file, lineterminator="\n")
-    writer.writerow([*row, "handset", "enrol", "test", "label", "customer", "tested"])
+    writer.writerow([*common, "handset", "enrol", "test", "label", "customer", "tested"])
     for customer, claimed in customers.items():
         for name, test in tests.items():
             tested = test.speaker.id
             other = IGNORED if tested in enrolled else "nontarget"
             label = "target" if tested == claimed.id else other
             trial = test.handset, customer, name, label, names[claimed.id], names[tested]
-            writer.writerow([*row.values(), *trial])
+            writer.writerow([*common.values(), *trial])
 
 
 def _summary(corpus: Corpus, recordings: int) -> dict[str, object]:

@@ -54,6 +54,8 @@ class EerTable:
     eers: Mapping[Cell, float]
     trial_counts: Mapping[Cell, tuple[int, int]] | None = None
     stated_averages: Mapping[Row, float] = field(default_factory=dict)
+    #: The corpora that the key to the scores names, as that of ``svspec export`` does.
+    corpora: frozenset[str] = frozenset()
 
     @property
     def rows(self) -> list[Row]:

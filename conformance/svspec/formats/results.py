@@ -15,13 +15,14 @@ from svspec.formats.trials import keyed_trials, labelled_trials
 from svspec_ref.backend.error_rates import equal_error_rate, per_speaker_equal_error_rate
 
 _HEADINGS = {**EER_HEADINGS, **TRIAL_HEADINGS}
+_KEY_HEADINGS = {**_HEADINGS, "corpus": ()}
 
 
 def read_results(path: Path, key: Path | None = None) -> EerTable:
     """Read EERs, or compute them from trial scores as the paper of that layout does."""
     table = read_table(path, _HEADINGS, header_optional=key is not None)
     if key is not None:
-        return _from_scores(table, read_table(key, _HEADINGS, header_optional=True))
+        return _from_scores(table, read_table(key, _KEY_HEADINGS, header_optional=True))
     return _from_scores(table, None) if "score" in table else eer_table(table)
 
 
@@ -49,4 +50,5 @@ def _from_scores(table: Table, key: Table | None) -> EerTable:
         else:
             eer = per_speaker_equal_error_rate(*zip(*trials.by_speaker(rows), strict=True))
         eers[cell], counts[cell] = 100 * eer, (np.size(targets), np.size(impostors))
-    return EerTable(layout, table.path.name, eers, counts)
+    corpora = key.texts("corpus") if key is not None and "corpus" in key else ()
+    return EerTable(layout, table.path.name, eers, counts, corpora=frozenset(corpora))

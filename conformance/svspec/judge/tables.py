@@ -39,6 +39,9 @@ def judge_table(
     _require_usable(results, published, tolerance)
     bands = load_bands()
     on_htimit = simplified(corpus) == "htimit"
+    # A manifest may list HTIMIT's files, and the built-in corpus has the papers' trial counts.
+    if on_htimit and (others := results.corpora & {"synthetic", "librispeech"}):
+        raise InputError(f"the key was made from the {min(others)} corpus, not from HTIMIT")
     miscounted = _miscounted(results)
 
     # The published figures belong to HTIMIT and the paper's trials, so nothing else gets a band.
