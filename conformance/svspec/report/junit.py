@@ -4,8 +4,8 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
 from svspec.errors import Exit
-from svspec.judge.result import ClauseResult, Result
-from svspec.report import wording
+from svspec.judge.result import ClauseResult, EerVerdict, Result
+from svspec.report import eer_verdict, wording
 from svspec.text import one_line
 
 
@@ -21,11 +21,15 @@ def render_junit(result: Result) -> str:
             if outcome.clause.profile == profile.name:
                 _add_clause(suite, outcome, result)
 
-    if result.status == Exit.INCOMPLETE:
+    if result.eers:
+        _add_eers(root, result.eers)
+
+    missing = [name for profile in result.profiles for name in profile.missing]
+    explained = result.eers and result.eers.verdict == "not run" and not missing
+    if result.status == Exit.INCOMPLETE and not explained:
         # Skipped tests alone would leave a CI page green.
         suite = SubElement(root, "testsuite", name="coverage")
         test = SubElement(suite, "testcase", classname="coverage", name="complete")
-        missing = [name for profile in result.profiles for name in profile.missing]
         message = f"not offered: {', '.join(missing)}" if missing else "nothing was judged"
         SubElement(test, "failure", message=message)
 
@@ -38,6 +42,18 @@ def render_junit(result: Result) -> str:
             element.set(attribute, str(len(element.findall(f".//{tag}"))))
     ElementTree.indent(root)
     return '<?xml version="1.0" encoding="UTF-8"?>\n' + ElementTree.tostring(root, "unicode") + "\n"
+
+
+def _add_eers(root: Element, eers: EerVerdict) -> None:
+    suite = SubElement(root, "testsuite", name="eers")
+    test = SubElement(suite, "testcase", classname="eers", name="against-the-reference")
+    lines = [eer_verdict.verdict_line(eers), *eer_verdict.outside(eers)]
+    lines += [f"{label}: {text}" for label, text in eer_verdict.facts(eers)]
+    if eers.verdict == "pass":
+        element = SubElement(test, "system-out")
+    else:
+        element = SubElement(test, "failure", message=eers.verdict)
+    element.text = "\n".join(map(one_line, lines))
 
 
 def _add_clause(suite: Element, outcome: ClauseResult, result: Result) -> None:

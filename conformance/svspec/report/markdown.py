@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from tabulate import tabulate
 
-from svspec.judge.result import Result
-from svspec.report import wording
+from svspec.judge.result import EerVerdict, Result
+from svspec.report import eer_verdict, wording
 from svspec.text import markdown_text, one_line
 
 
@@ -27,6 +27,8 @@ def render_markdown(result: Result) -> str:
         *map(markdown_text, result.notes),
         f"Judged with {wording.provenance(result)}.",
     ]
+    if result.eers:
+        parts += _eer_parts(result.eers)
     for outcome in wording.noteworthy(result):
         parts.append(f"## {outcome.status.capitalize()}: {outcome.clause.id}")
         parts.append(_facts(wording.clause_facts(outcome)))
@@ -47,6 +49,17 @@ def render_markdown(result: Result) -> str:
     ]
     header = ["Clause", "Level", "Status", "Cases", "Tolerance used", "Source"]
     return "\n\n".join([*parts, "## All clauses", markdown_table(header, clauses)]) + "\n"
+
+
+def _eer_parts(eers: EerVerdict) -> list[str]:
+    rows = [eer_verdict.figure_row(figure) for figure in reversed(eers.figures)]
+    parts = [
+        "## Error rates",
+        f"**{markdown_text(eer_verdict.verdict_line(eers))}**",
+        _facts(eer_verdict.facts(eers)),
+        markdown_table(eer_verdict.HEADER, rows) if rows else "",
+    ]
+    return [part for part in parts if part]
 
 
 def _facts(facts: Iterable[tuple[str, str]]) -> str:

@@ -4,10 +4,11 @@ from rich.console import Console
 from rich.text import Text
 
 from svspec.judge.result import Result
-from svspec.report import wording
+from svspec.report import eer_verdict, wording
 from svspec.text import one_line
 
 _CASES_SHOWN = 2
+_FIGURES_SHOWN = 6
 _COLOURS = {"conformant": "green", "not conformant": "red", "fail": "red", "unexpected pass": "red"}
 
 
@@ -40,6 +41,13 @@ def print_result(result: Result) -> None:
     console.print(
         f"{len(passed)} of {len(result.cases)} cases passed, using at most {used} of a tolerance"
     )
+    if eers := result.eers:
+        colour = {"pass": "green", "fail": "red"}.get(eers.verdict, "yellow")
+        console.print(one_line(eer_verdict.verdict_line(eers)), style=f"bold {colour}")
+        print_facts(
+            [("outside", text) for text in eer_verdict.outside(eers)[:_FIGURES_SHOWN]], "  "
+        )
+        print_facts(eer_verdict.facts(eers), "  ")
     for note in result.notes:
         console.print(one_line(note))
     console.print(wording.provenance(result), style="dim")

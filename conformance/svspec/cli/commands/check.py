@@ -25,23 +25,26 @@ def command(
         Path | None,
         typer.Option(help="TOML file of expected failures. Default: file.toml beside file.py."),
     ] = None,
+    eers: Annotated[
+        bool, typer.Option(help="Also judge the EERs of `svspec reproduce dsr --quick`.")
+    ] = False,
+    fill: options.Fill = False,
     timeout: options.Timeout = DEFAULT_TIMEOUT,
     out: Annotated[Path | None, typer.Option(help="Write the reports into this folder.")] = None,
     as_json: options.Json = False,
 ) -> None:
     """Run the clauses on a candidate and give a verdict for each profile."""
     from svspec.candidates.source import CandidateSource
-    from svspec.formats.candidate_file import read_expected_failures
     from svspec.judge.conformance import check
     from svspec.judge.saved_cases import read_saved_cases
     from svspec.report.files import render_json, write_reports
     from svspec.report.terminal import print_result
     from svspec.spec.catalogue import PROFILES
 
+    if fill and not eers:
+        raise typer.BadParameter("--fill-with-reference goes with --eers")
     source = CandidateSource(target, command, timeout)
-    if config is None and source.file and source.file.with_suffix(".toml").is_file():
-        config = source.file.with_suffix(".toml")
-    expected_failures = read_expected_failures(config) if config else {}
+    expected_failures = source.expected_failures(config)
     saved = read_saved_cases(cases) if cases else {}
     case_files = [word for path in cases or () for word in ("--cases", str(path))]
 
@@ -54,6 +57,10 @@ def command(
             replay=["svspec", "check", *source.arguments, *case_files],
             saved=saved,
         )
+    if eers:
+        from svspec.judge.end_to_end import with_quick_eers
+
+        result = with_quick_eers(result, source, fill=fill)
     if as_json:
         print(render_json(result), end="")
     else:

@@ -1,0 +1,46 @@
+"""The advanced front end and the perturbation from their stages."""
+
+import numpy as np
+
+from svspec.experiments.compositions.composition import Composition, Outputs
+from svspec.spec.fields import Array, Values
+from svspec.spec.properties import Caller
+from svspec_ref.dsr.framing import LENGTH, SHIFT, for_each_frame
+
+
+def _es202050_features(caller: Caller, given: Values) -> Outputs:
+    """Without equalization, which the procedure applies as a step of its own, and without flags."""
+
+    def cepstrum(frames: Array) -> Array:
+        processed = caller.call("waveform_processing", {"frames": frames[:, 1:]})["processed"]
+        with_lead = np.column_stack([frames[:, 0], processed])
+        return np.asarray(caller.call("es202050_cepstrum", {"frames": with_lead})["features"])
+
+    samples = given["samples"]
+    silent = int(np.argmax(samples != 0)) // SHIFT
+    whole_blocks = samples[silent * SHIFT : len(samples) // SHIFT * SHIFT]
+    cleaned = caller.call("noise_reduction", {"samples": whole_blocks})["cleaned"]
+    features = for_each_frame(cepstrum, cleaned, lead=1, length=1 + LENGTH)
+    return {"features": np.pad(features, [(silent, 0), (0, 0)])}
+
+
+def _data_deviations(caller: Caller, given: Values) -> Outputs:
+    rows = caller.call("index_table", given)["rows"]
+    errors = given["frames"] - np.take(given["joint"], rows, axis=0)
+    speakers = np.split(errors, np.cumsum(given["lengths"])[:-1])
+    spreads = [np.sqrt((own**2).mean(axis=0)) for own in speakers]
+    return {"deviations": given["alpha"] * np.mean(spreads, axis=0)}
+
+
+def _perturb_seeded(caller: Caller, given: Values) -> Outputs:
+    noise = np.random.default_rng(given["seed"]).standard_normal(given["quantized"].shape)
+    return caller.call("perturb", {**given, "noise": noise})
+
+
+COMPOSITIONS = {
+    "es202050_features": Composition(
+        ("noise_reduction", "waveform_processing", "es202050_cepstrum"), _es202050_features
+    ),
+    "data_deviations": Composition(("index_table",), _data_deviations),
+    "perturb_seeded": Composition(("perturb",), _perturb_seeded),
+}

@@ -1,0 +1,1 @@
+"""The reports of ``svspec reproduce``: text, tables, figures and trial scores."""

@@ -1,0 +1,81 @@
+"""Write a reproduction to a folder."""
+
+import io
+from contextlib import ExitStack
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from svspec.experiments.procedure import Run
+from svspec.formats.atomic import replacing
+from svspec.formats.layouts import ALPHA, cell_name
+from svspec.judge.reproduction import Reproduction
+from svspec.report.reproduction import text
+from svspec.report.reproduction.figures import paper_figures
+from svspec.report.tables import verdict_markdown
+
+#: What one run may write and the next not. Left behind, it would pass for the later run's.
+_OPTIONAL = [
+    *("results.csv", "results-pooled.csv", "sweep.csv", "selector.csv", "scores.npz", "tables.md"),
+    *(f"figure-{number}.png" for number in range(1, 6)),
+]
+
+
+def render_json(found: Reproduction) -> str:
+    """Return the record itself."""
+    return msgspec.json.encode(found).decode() + "\n"
+
+
+def write_reproduction(found: Reproduction, run: Run | None, folder: Path) -> None:
+    """Write every file before any replaces an earlier one, so that Ctrl-C leaves a report whole.
+
+    A verdict without a run is written too, so that no earlier pass stays in its place.
+    """
+    contents = _results(found, run) if run else {"report.md": text.markdown(found, {}).encode()}
+    contents["reproduction.json"] = render_json(found).encode()
+    with ExitStack() as stack:
+        for name, content in contents.items():
+            stack.enter_context(replacing(folder / name)).write_bytes(content)
+    for name in set(_OPTIONAL) - contents.keys():
+        (folder / name).unlink(missing_ok=True)
+
+
+def _results(found: Reproduction, run: Run) -> dict[str, bytes]:
+    layout, contents, captions = run.plan.layout, {"scores.npz": _scores(run)}, {}
+    for number, caption, figure in paper_figures(run, found.table):
+        image, name = io.BytesIO(), f"figure-{number}.png"
+        figure.savefig(image, format="png", dpi=90, metadata={"Software": None})
+        contents[name], captions[name] = image.getvalue(), f"Figure {number}: {caption}"
+
+    texts = {
+        "report.md": text.markdown(found, captions),
+        "results.csv": text.table_csv(layout, found.cells),
+    }
+    if found.pooling != "pooled":
+        texts["results-pooled.csv"] = text.table_csv(layout, found.cells, pooled=True)
+    if found.sweep:
+        texts["sweep.csv"] = text.table_csv(ALPHA, found.sweep)
+    if found.selectors:
+        texts["selector.csv"] = text.selector_csv(found, layout)
+    if found.published:
+        texts["tables.md"] = verdict_markdown(found.published)
+    return contents | {name: each.encode() for name, each in texts.items()}
+
+
+def _scores(run: Run) -> bytes:
+    """See docs/experiments.md for the arrays."""
+    plan, corpus, archive = run.plan, run.plan.corpus, io.BytesIO()
+    by_cell = [run.scores[cell] for cell in plan.cells]
+    np.savez(
+        archive,
+        format=1,
+        cells=[cell_name(plan.layout, cell) for cell in plan.cells],
+        seeds=run.seeds,
+        customers=[speaker.id for speaker in corpus.customers],
+        target_speakers=[speaker.id for speaker in corpus.customers for _ in speaker.test],
+        impostor_speakers=[speaker.id for speaker in corpus.impostors for _ in speaker.test],
+        targets=[[each.targets for each in by_seed] for by_seed in by_cell],
+        impostors=[[each.impostors for each in by_seed] for by_seed in by_cell],
+    )
+    return archive.getvalue()

@@ -1,0 +1,53 @@
+"""Remake the stored baselines, or try their bands on new seeds: ``python -m tools.make_baselines``.
+
+Both are always remade together, so the test that finds the quick one stale speaks for both.
+"""
+
+import argparse
+from dataclasses import replace
+
+import msgspec
+
+from svspec.experiments.assembly import Subject
+from svspec.experiments.corpora import open_corpus
+from svspec.experiments.plan import Plan, make_plan
+from svspec.experiments.procedure import Run, run_procedure
+from svspec.experiments.workers import open_workers
+from svspec.formats.atomic import write_text
+from svspec.judge.baselines import STORED, Baseline, measure_baseline, stored_baseline
+from svspec.judge.end_to_end import judge_run
+
+QUICK_SEEDS, FULL_SEEDS = 24, 8
+
+
+def store(baselines: list[Baseline]) -> None:
+    one_cell_a_line = msgspec.json.encode(baselines).decode().replace("[[[", "\n[[[")
+    write_text(STORED, one_cell_a_line + "\n")
+
+
+def failing_seeds(plan: Plan, run: Run) -> list[int]:
+    """Judge each seed of a run of the reference on its own."""
+    baseline, failing = stored_baseline(plan, {}), []
+    for place, seed in enumerate(run.seeds):
+        scores = {cell: [by_seed[place]] for cell, by_seed in run.scores.items()}
+        if judge_run(replace(run, scores=scores), Subject(), baseline).verdict != "pass":
+            failing.append(seed)
+    return failing
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--try", dest="seeds", type=int, help="try the quick bands on N seeds")
+    seeds, corpus = parser.parse_args().seeds, open_corpus()
+    quick, full = make_plan("dsr", corpus, quick=True), make_plan("dsr", corpus, sweep=False)
+    with open_workers() as workers:
+        if seeds:
+            failing = failing_seeds(quick, run_procedure(quick, Subject(), range(seeds), workers))
+            print(f"{len(failing)} of {seeds} seeds fail: {failing}")
+        else:
+            plans = [(quick, QUICK_SEEDS), (full, FULL_SEEDS)]
+            store([measure_baseline(plan, {}, workers, count) for plan, count in plans])
+
+
+if __name__ == "__main__":
+    main()
