@@ -12,7 +12,7 @@ from svspec.errors import Exit, InputError
 from svspec.faults.registry import faults
 from svspec.judge.conformance import check
 from svspec.judge.fuzz import search
-from svspec.judge.fuzz.campaign import NO_FAIR_INPUT, exit_status, fuzz
+from svspec.judge.fuzz.campaign import FIXED_POINT, NO_FAIR_INPUT, exit_status, fuzz
 from svspec.judge.runner import run_case
 from svspec.judge.saved_cases import read_saved_cases, save_case
 from svspec.spec.catalogue import catalogue, find_operation
@@ -121,6 +121,11 @@ def test_a_tie_between_code_vectors_may_go_either_way():
     outcome = fuzzed("index_table", last_of_the_nearest)
     assert outcome.finding is None
     assert outcome.discarded > 0
+
+
+def test_fixed_point_analysis_is_left_out_by_name():
+    outcome = fuzzed("g729_feature_a", abs, VARIANTS={"g729_analysis": "fixed-point"})
+    assert (outcome.not_fuzzed, outcome.finding) == (FIXED_POINT, None)
 
 
 def test_an_exact_tie_of_scores_has_one_right_answer():

@@ -1,6 +1,5 @@
 """Reports as single HTML pages, which hold no script and load nothing."""
 
-import math
 from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -13,25 +12,24 @@ from svspec.report import eer_verdict, html_eers, tables, wording
 from svspec.report.html_plots import failure_plots
 from svspec.text import one_line
 
-_TONES = {
-    "good": ("conformant", "pass", "not contradicted", "inside", "holds"),
-    "bad": (
-        "not conformant",
-        "fail",
-        "unexpected pass",
-        "contradicted",
-        "OUTSIDE",
+_TONES: dict[str, set[str | Exit]] = {
+    "good": {Exit.PASS, "conformant", "pass", "not contradicted", "inside", "holds"},
+    "bad": {Exit.FAIL, "not conformant", "fail", "unexpected pass", "contradicted", "OUTSIDE"},
+    "warn": {
+        Exit.INCOMPLETE,
+        "incomplete",
+        "expected failure",
+        "not comparable",
+        "missing",
         "does not hold",
-    ),
-    "quiet": ("not run", "shown"),
+    },
+    "quiet": {"not run", "shown", "inconclusive"},
 }
-_STATUSES = {
-    Exit.PASS: "nothing binding fails unexpectedly",
-    Exit.FAIL: "something fails",
-    Exit.INCOMPLETE: "nothing was judged, or something required is incomplete",
+_EXITS = {
+    Exit.PASS: "Exit status 0: pass.",
+    Exit.FAIL: "Exit status 1: fail.",
+    Exit.INCOMPLETE: "Exit status 4: nothing was judged, or something required is incomplete.",
 }
-#: The bars of tolerance used span this many powers of ten, up to the limit.
-_DECADES = 8
 
 
 def check_page(result: Result) -> str:
@@ -46,7 +44,6 @@ def check_page(result: Result) -> str:
     return page(
         "check.html",
         result=result,
-        meaning=_STATUSES[result.status],
         passed=len(passed),
         closest=sorted(closest.values(), key=lambda pair: -pair[1].share)[:6],
     )
@@ -81,7 +78,7 @@ def _environment() -> Environment:
     )
     environment.filters.update(
         tone=_tone,
-        bar_length=_bar_length,
+        exit_sentence=_EXITS.get,
         clearest_first=_clearest_first,
         figure_row=eer_verdict.figure_row,
     )
@@ -93,13 +90,8 @@ def _as_text(value: object) -> object:
     return one_line(value) if isinstance(value, str) and not isinstance(value, Markup) else value
 
 
-def _tone(status: str) -> str:
-    return next((tone for tone, words in _TONES.items() if status in words), "warn")
-
-
-def _bar_length(share: float) -> int:
-    """Return a percentage of the bar. A linear scale would leave nearly every bar empty."""
-    return round(100 * min(max(1 + math.log10(share) / _DECADES, 0), 1)) if share else 0
+def _tone(status: str | Exit) -> str:
+    return next((tone for tone, words in _TONES.items() if status in words), "")
 
 
 def _clearest_first(cases: list[CaseResult]) -> list[CaseResult]:

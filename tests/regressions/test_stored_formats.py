@@ -1,0 +1,43 @@
+"""Files as version 1 wrote them must go on opening, with nothing lost. Never regenerate these."""
+
+import json
+from pathlib import Path
+
+from svspec.candidates.reference import reference_candidate
+from svspec.errors import Exit
+from svspec.judge.conformance import check
+from svspec.judge.saved_cases import read_saved_cases
+from svspec.judge.stored_runs import read_result
+from svspec.report.files import render_json
+from svspec.spec.cases import format_cases
+
+FIXTURES = Path(__file__).parent / "fixtures"
+
+
+def holds(now, stored):
+    """Say whether all that was stored is still there. Later versions may add fields."""
+    if isinstance(stored, dict):
+        return all(key in now and holds(now[key], each) for key, each in stored.items())
+    if isinstance(stored, list):
+        return len(now) == len(stored) and all(map(holds, now, stored))
+    return now == stored
+
+
+def test_a_result_opens_whole():
+    result = read_result(FIXTURES / "result-1.json")
+    stored = json.loads((FIXTURES / "result-1.json").read_bytes())
+    assert holds(json.loads(render_json(result)), stored)
+    assert result.status is Exit.FAIL
+    assert result.cases[0].diagnosis
+    assert result.cases[0].comparisons[0].got_excerpt
+    assert result.eers.curves
+
+
+def test_saved_cases_open_whole_and_replay():
+    saved = read_saved_cases([FIXTURES / "cases-1.json"])
+    stored = json.loads((FIXTURES / "cases-1.json").read_bytes())
+    for case in stored["cases"]:
+        case["clauses"] = case["clauses"] or ["lpcc.saved-cases"]
+    assert holds(json.loads(format_cases(saved["lpcc"])), stored)
+    result = check(reference_candidate(["lpcc"]), ["lpcc"], saved=saved)
+    assert (result.status, len(result.cases)) == (Exit.PASS, 2)

@@ -1,0 +1,183 @@
+"""The HTML report as a browser shows it, and a candidate's text in every form of report."""
+
+import csv
+import html
+import json
+import os
+import re
+import subprocess
+from dataclasses import replace
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from markdown_it import MarkdownIt  # comes with Rich
+
+from svspec.judge.changes import compare_runs
+from svspec.judge.comparison import compare
+from svspec.judge.fuzz.campaign import Finding, Outcome
+from svspec.judge.stored_runs import StoredRun, read_result
+from svspec.report.changes import changes_text
+from svspec.report.fuzz import outcome_text
+from svspec.report.html import check_page
+from svspec.report.html_plots import failure_plots
+from svspec.report.spreadsheet import render_csv
+from svspec.spec.cases import stored_cases
+from svspec.spec.properties import Expectation
+from svspec.spec.tolerance import within
+from svspec_vectors import ROOT
+from tests.support import REPOSITORY, program, svspec
+
+TEXT = '=1+1,"</title><script>x</script><img src=x>]]>&amp;{{7*7}}|**b**[a](b)\x1b[2J\u202e\nb: ok'
+SHOWN = TEXT.replace("\x1b", "\\x1b").replace("\u202e", "\\u202e").replace("\n", " ")
+CANDIDATE = f"""
+from svspec.faults.lpcc.cepstra import polynomial_signs_assumed
+
+NAME = VERSION = {TEXT!r}
+lpc_to_cepstrum = polynomial_signs_assumed.function
+
+def lsf_to_lpc(lsf):
+    raise ValueError(NAME)
+"""
+# The pages forbid scripts, so each is measured from a page around it.
+PROBE = """<script>onload = () => document.body.textContent = JSON.stringify(
+  [...document.querySelectorAll("iframe")].map(frame => {
+    const page = frame.contentDocument, all = css => [...page.querySelectorAll(css)];
+    return {
+      title: page.title,
+      text: page.body.innerText,
+      sections: all("section").map(each => each.id),
+      foreign: all("script, link, [src], [href]:not([href^='#'])").length,
+      broken: all("a").filter(a => !page.getElementById(a.hash.slice(1))).length,
+      overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
+      lines: all("polyline").filter(each => each.getBoundingClientRect().width > 100
+        && frame.contentWindow.getComputedStyle(each).stroke != "none")
+        .map(each => each.classList[1]),
+      outside: all(".grid .bad").map(each => each.innerText),
+    };
+  }))</script>"""
+
+
+@pytest.fixture(scope="module")
+def checked(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("report")
+    (folder / "mine.py").write_text(CANDIDATE, encoding="utf-8")
+    reason = json.dumps(TEXT)
+    (folder / "mine.toml").write_text(f'[expected_failures]\n"lp.from-lsf" = {reason}\n')
+    run = svspec("check", "mine.py", "--profile", "lpcc", "--out", ".", cwd=folder)
+    assert run.returncode == 1, run.stderr
+    return folder, run
+
+
+@pytest.fixture(scope="module")
+def seen(checked):
+    """What Chromium makes of each page, by name and width."""
+    folder, _ = checked
+    published = (ROOT / "published/dsr-tables-3-4.csv").read_text()
+    (folder / "mine.csv").write_text(published.replace("15.96", "55.96"))
+    svspec("tables", "mine.csv", "--corpus", "htimit", "--out", ".", cwd=folder)
+    pages = {name: (folder / f"{name}.html").read_text("utf-8") for name in ("report", "tables")}
+    stored = read_result(REPOSITORY / "tests/regressions/fixtures/result-1.json")
+    pages["eers"] = check_page(stored)
+
+    views = [(name, width) for name in pages for width in (360, 1200)]
+    frames = [f'<iframe width={w} srcdoc="{html.escape(pages[n])}"></iframe>' for n, w in views]
+    probe = folder / "probe.html"
+    probe.write_text("<meta charset=utf-8>" + PROBE + "".join(frames), encoding="utf-8")
+    command = [
+        program("chromium"),
+        *("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
+        *("--disable-background-networking", "--disable-component-update"),
+        f"--user-data-dir={folder / 'browser'}",
+        *["--no-sandbox"] * (os.name == "posix" and os.geteuid() == 0),
+        *("--dump-dom", probe.as_uri()),
+    ]
+    dom = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout
+    found = json.loads(html.unescape(re.search(r"<body>(.*)</body>", dom, re.DOTALL)[1]))
+    return dict(zip(views, found, strict=True))
+
+
+def test_every_page_stands_alone_and_fits_its_window(seen):
+    for view, page in seen.items():
+        assert (page["foreign"], page["broken"], page["overflow"]) == (0, 0, 0), view
+
+
+def test_verdicts_come_first_then_failures_with_diagnosis_and_plots(seen):
+    page = seen["report", 1200]
+    assert page["sections"] == ["verdicts", "failures", "tolerance"]
+    assert page["text"].index("not conformant") < page["text"].index("Diagnosis: looks like A(z)")
+    assert {"expected", "got"} <= set(page["lines"])
+
+
+def test_eers_are_shown_with_their_corpus_and_curves(seen):
+    page = seen["eers", 1200]
+    assert page["sections"][-1] == "eers"
+    assert "synthetic speech, simulated handsets" in page["text"]
+    assert "curve-1" in page["lines"]
+    assert "✕55.96\n15.96" in seen["tables", 1200]["outside"]
+
+
+def test_text_stays_text_in_html(seen):
+    page = seen["report", 1200]
+    assert page["title"].startswith(SHOWN)
+    assert page["text"].count(SHOWN) == 4  # name, version, reason and refusal
+
+
+def test_text_stays_text_in_markdown(checked):
+    text = (checked[0] / "report.md").read_text("utf-8")
+    tokens = MarkdownIt().enable("table").parse(text)
+    inline = [child for token in tokens for child in token.children or ()]
+    assert {each.type for each in inline} == {"text", "strong_open", "strong_close"}
+    assert "html_block" not in {each.type for each in tokens}
+    assert inline[0].content == f"Conformance of {SHOWN} {SHOWN}"
+
+
+def test_text_stays_text_in_xml(checked):
+    root = ElementTree.parse(checked[0] / "junit.xml").getroot()
+    assert root.get("name") == f"{SHOWN} {SHOWN}"
+    assert SHOWN in root.find(".//testcase[@name='lp.from-lsf']/skipped").text
+
+
+def test_text_stays_text_in_csv(checked):
+    result = read_result(checked[0] / "result.json")
+    with Path(checked[0], "cases.csv").open(encoding="utf-8-sig", newline="") as file:
+        assert [row["case"] for row in csv.DictReader(file)] == [each.id for each in result.cases]
+    case = replace(result.cases[0], cause=TEXT, detail=TEXT)  # a program words both itself
+    _, row = csv.reader(render_csv(replace(result, cases=(case,))).splitlines())
+    assert row[2:4] == [f"'{SHOWN}"] * 2
+
+
+def test_text_stays_text_in_the_terminal(checked):
+    result = read_result(checked[0] / "result.json")
+    passed = next(each for each in result.cases if each.passed)
+    failed = replace(passed, cause=TEXT, detail=TEXT, comparisons=())
+    runs = [StoredRun(replace(result, cases=(each,))) for each in (passed, failed)]
+    finding = Finding(stored_cases("lpcc")[0], failed, repeatable=True)
+    for text in [
+        checked[1].stdout,
+        changes_text(compare_runs(*runs), everything=True),
+        outcome_text(Outcome("lsf_to_lpc", "lpcc", finding=finding), [TEXT], Path("saved")),
+    ]:
+        assert SHOWN in text
+        assert not re.search("\x1b|\u202e|\nb: ok", text)
+
+
+@pytest.mark.parametrize(
+    ("got", "expected"),
+    [
+        ([1, 1], [0, 0]),
+        ([1.7e308, -1.7e308], [0, 0]),
+        ([float("nan"), 0], [1, 1]),
+        ([1e-320, 0], [0, 0]),
+        ([1e9 + 1e-6, 1e9], [1e9, 1e9]),
+        ([*range(999), 0], range(1000)),
+    ],
+)
+def test_any_numbers_are_plotted_inside_the_frame(got, expected):
+    plots = failure_plots(compare(Expectation("x", got, expected, within(0, 0)), "float64"))
+    assert len(plots) == 2
+    for plot in plots:
+        assert len({text for _, text in plot.y.ticks}) == len(plot.y.ticks) >= 2
+        for x, y in (point for series in plot.series for point in series.points):
+            assert plot.x.start < plot.x.place(x) < plot.x.end
+            assert plot.y.end < plot.y.place(y) < plot.y.start
