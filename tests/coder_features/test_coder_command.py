@@ -46,6 +46,8 @@ def test_the_loss_file_is_named_or_found_beside_the_stream(tmp_path):
     assert extract("g7231-b", path) == pytest.approx(answers["b"]["features"])
     (np.arange(18) >= 15).astype("<u2").tofile(tmp_path / "call.crc")
     assert extract("g7231-b", path) == pytest.approx(answers["b"]["features"][:15])
+    (tmp_path / "call.crc").rename(tmp_path / "call.CRC")  # as in the official test streams
+    assert extract("g7231-b", path) == pytest.approx(answers["b"]["features"][:15])
     (np.arange(18) >= 10).astype("<u2").tofile(tmp_path / "other")
     svspec("features", path, "--kind", "g7231-b", "--losses", tmp_path / "other", "-o", out)
     assert np.load(out) == pytest.approx(answers["b"]["features"][:10], abs=1e-6)

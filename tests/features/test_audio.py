@@ -61,11 +61,26 @@ def test_sphere_byte_order_mu_law_and_padding(read):
     assert read(mu_law).tolist() == [-32124, 32124, 0, 0]
 
 
+def test_a_sphere_header_is_read_to_its_end(read):
+    short = sphere(b"", 2).replace(b"-i 8000", b"-r 8000.0")
+    comment = b"2048\ncomment -s1000 " + b"x" * 1000
+    content = short.replace(b"1024", comment)[:2048].ljust(2048) + bytes.fromhex("0001fffe")
+    assert read(content).tolist() == [1, -2]
+
+
+def test_tags_and_padding_around_a_wav_file_change_nothing(read):
+    tag = b"ID3\x03\0\0\0\0\x01\x02" + bytes(130)
+    for after in b"", tag, b"TAG" + b"x" * 125, b"LIST\x04\0\0\0INFO", bytes(999), b"\r\n":
+        np.testing.assert_array_equal(read(tag + encoded() + after), SAMPLES)
+    with pytest.raises(InputError, match="truncated"):
+        read(tag + encoded()[:3000])
+
+
 def test_8_bit_audio_is_on_the_16_bit_scale(read):
     assert read(encoded(np.array([256.0, -32768]), subtype="PCM_U8")).tolist() == [256, -32768]
 
 
-@pytest.mark.parametrize("size", [0xFFFFFFFF, 0x7FFFF000])
+@pytest.mark.parametrize("size", [0xFFFFFFFF, 0x7FFFF000, 0])
 def test_a_wav_file_that_was_written_to_a_pipe(read, size):
     content, unknown = encoded(), size.to_bytes(4, "little")
     streamed = content[:4] + unknown + content[8:40] + unknown + content[44:]
@@ -96,6 +111,14 @@ BAD = {
     "no samples": encoded(np.zeros(0)),
     "not WAV, FLAC or SPHERE": b"speaker,score\n" * 50,
     "shorten": sphere(b"ajkg" + bytes(900), 8000, coding="pcm,embedded-shorten-v2.00"),
+    "shorten-compressed": sphere(b"ajkg" + bytes(900), 400),
+    "shortpack": sphere(bytes(900), 400, order="shortpack-v0"),
+    "wavpack": sphere(bytes(900), 400, coding="pcm,embedded-wavpack-1.0"),
+    "byte order": sphere(bytes(900), 400, order=""),
+    "μ-law or linear": sphere(bytes(900), 400, size=1, order="1", coding=""),
+    "sample_rate": sphere(bytes(900), 400).replace(b"-i 8000", b"-i 8kHz"),
+    "not closed": encoded()[:40] + (800).to_bytes(4, "little") + encoded()[44:],
+    "files were joined": 2 * encoded(),
     "AIFF is not read": encoded(format="AIFF"),
     "NaN": encoded(np.array([0, np.nan]), subtype="FLOAT"),
     "full scale at": encoded(SAMPLES * 32768, subtype="FLOAT"),

@@ -1,4 +1,5 @@
 import json
+import os
 import struct
 
 import numpy as np
@@ -121,3 +122,23 @@ def test_bad_usage_is_refused_before_anything_is_written(save, tmp_path, argumen
     with pytest.raises(InputError, match=message):
         features(*arguments)
     assert files(tmp_path) == ["audio.npy", "in/a.wav", "in/b c.wav"]
+
+
+def test_an_output_that_cannot_be_written_stops_no_other(tmp_path, save):
+    longest = "n" * 251
+    for name in "a", "b", longest:
+        save(f"in/{name}.wav")
+    (tmp_path / "out/a.npy").mkdir(parents=True)
+    done = features("in", "-o", "out")
+    assert done.exit_code == 2 and "a.npy is a folder" in done.stderr
+    assert files(tmp_path / "out") == ["b.npy", f"{longest}.npy"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs named pipes and links")
+def test_an_output_never_replaces_a_link_or_a_pipe(tmp_path, save):
+    (tmp_path / "link.npy").symlink_to("kept.npy")
+    assert features(save("a.wav"), "-o", "link.npy").exit_code == 0
+    assert (tmp_path / "link.npy").is_symlink() and len(np.load("kept.npy")) == len(PLAIN)
+    os.mkfifo("pipe.npy")
+    assert features("a.wav", "-o", "pipe.npy").exit_code == 2
+    assert (tmp_path / "pipe.npy").is_fifo()

@@ -39,8 +39,8 @@ def extract_all(
                     advance()
                 if errors:
                     raise InputError  # so that the scratch file is dropped
-        except InputError:
-            result.errors.extend(errors)
+        except (InputError, OSError) as error:
+            result.errors.extend(errors or [f"{target} was not written: {error}"])
         else:
             result.written.update(counts)
     return result

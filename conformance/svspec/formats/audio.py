@@ -8,18 +8,24 @@ import numpy as np
 import soundfile
 
 from svspec.errors import InputError
+from svspec.formats import sphere
 from svspec_ref.arrays import Reals
 
 SAMPLE_RATE = 8000
 FULL_SCALE = 32768
 LOWEST_RATE, HIGHEST_RATE = 1000, 768_000
 
-#: libsndfile's names. It reads more, but in those we could not tell that a file was cut short.
-_FORMATS = {"WAV", "WAVEX", "RF64", "FLAC", "NIST"}
+#: libsndfile's names; SPHERE reaches it as RAW. In its other formats we could not see a cut.
+_FORMATS = {"WAV", "WAVEX", "RF64", "FLAC", "RAW"}
 _SIGNATURE = re.compile(rb"(RIFF|RIFX|RF64)....WAVE|fLaC|NIST_1A", re.DOTALL)
 _SUFFIXES = {".wav", ".flac", ".sph"}
 #: What SoX, arecord and FFmpeg put for the size of the data when they write to a pipe.
 _UNKNOWN_SIZES = (range(0x7FFF_0000, 0x8000_0001), range(0xFFFF_FFFF, 2**32))
+#: What may follow a WAV file's audio: another chunk, a tag, a few stray bytes, or only zeros.
+_NO_AUDIO = re.compile(
+    rb".?((?!RIFF)[ -~]{4}(...\0|\0...)|ID3|TAG|APETAG)|.{,16}\0*\Z",
+    re.DOTALL,
+)
 _UNKNOWN_LENGTH = 2**63 - 1
 #: Floating-point audio may overshoot full scale, but by this much it is on some other scale.
 _LARGEST_OVERSHOOT = 16
@@ -62,13 +68,8 @@ def resample(samples: Reals, rate: int, new_rate: int = SAMPLE_RATE) -> Reals:
 def _decode(content: bytes, channel: int | None) -> tuple[Reals, int]:
     if not content:
         raise ValueError("the file is empty")
-    header = content[:4096].partition(b"end_head")[0] if content.startswith(b"NIST_1A") else b""
-    if re.search(rb"sample_coding .*shorten", header):
-        raise ValueError("this SPHERE file is shorten-compressed; unpack it first with sph2pipe")
-    _require_whole_wav(content)
     try:
-        # Given bytes in place of a name, libsndfile cannot be misled by the extension.
-        sound = soundfile.SoundFile(io.BytesIO(content))
+        sound, promised = _open(_without_id3_tag(content))
     except soundfile.LibsndfileError as error:
         cause = f"not WAV, FLAC or SPHERE audio, or its header is truncated ({error.error_string})"
         raise ValueError(cause) from error
@@ -78,14 +79,32 @@ def _decode(content: bytes, channel: int | None) -> tuple[Reals, int]:
         if not LOWEST_RATE <= sound.samplerate <= HIGHEST_RATE:
             limits = f"{LOWEST_RATE} to {HIGHEST_RATE} Hz"
             raise ValueError(f"its sample rate of {sound.samplerate} Hz is outside {limits}")
-        if sound.frames == _UNKNOWN_LENGTH:
+        if promised == _UNKNOWN_LENGTH:
             raise ValueError("its header gives no length, as when written to a pipe; re-encode it")
         samples = _one_channel(sound, channel)
-        count = re.search(rb"^sample_count -i +(\d+)", header, re.MULTILINE)
-        promised = int(count[1]) if count else sound.frames
     if len(samples) < promised:
         raise ValueError(f"truncated: it holds {len(samples)} of {promised} samples")
     return _on_16_bit_scale(samples[:promised]), sound.samplerate
+
+
+def _open(content: bytes) -> tuple[soundfile.SoundFile, int]:
+    """Return the sound, and how many samples its header promises."""
+    if content.startswith(sphere.MAGIC):
+        nist = sphere.split_sphere(content)
+        layout = nist.samplerate, nist.channels, nist.subtype, nist.endian
+        sound = soundfile.SoundFile(io.BytesIO(nist.data), "r", *layout, "RAW")
+        return sound, nist.count or sound.frames
+    # Given bytes in place of a name, libsndfile cannot be misled by the extension.
+    sound = soundfile.SoundFile(io.BytesIO(_whole_wav(content)))
+    return sound, sound.frames
+
+
+def _without_id3_tag(content: bytes) -> bytes:
+    """Drop a tag ahead of the header. With one, libsndfile loses the end of a WAV file."""
+    if not content.startswith(b"ID3"):
+        return content
+    size = sum(byte << 7 * place for place, byte in enumerate(content[9:5:-1]))
+    return content[10 + size :]
 
 
 def _one_channel(sound: soundfile.SoundFile, channel: int | None) -> Reals:
@@ -115,10 +134,10 @@ def _on_16_bit_scale(samples: Reals) -> Reals:
     return samples
 
 
-def _require_whole_wav(content: bytes) -> None:
-    """Refuse a WAV file that ends before its data does, which libsndfile reads without a word."""
+def _whole_wav(content: bytes) -> bytes:
+    """Hold a WAV file to the size in its header. libsndfile reads the lesser without a word."""
     if content[:4] not in (b"RIFF", b"RIFX", b"RF64"):
-        return
+        return content
     start = 12
     while start + 8 <= len(content):
         name, field = content[start : start + 4], content[start + 4 : start + 8]
@@ -130,5 +149,13 @@ def _require_whole_wav(content: bytes) -> None:
             held = len(content) - start
             if held < size and not any(size in sizes for sizes in _UNKNOWN_SIZES):
                 raise ValueError(f"truncated: it holds {held} of {size} bytes of audio")
-            return
+            if held <= size or _NO_AUDIO.match(content, start + size):
+                break
+            if size == 0 and not content.startswith(b"RF64"):  # never filled in, so unknown
+                return content[: start - 4] + b"\xff" * 4 + content[start:]
+            raise ValueError(
+                f"its header states {size} bytes of audio, but {held} follow: "
+                "the recording was not closed, or files were joined"
+            )
         start += size + size % 2
+    return content
