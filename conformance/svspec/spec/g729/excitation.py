@@ -150,7 +150,8 @@ def g729_code_gains(fields: Array, kinds: Array, vectors: Array) -> Array:
     """Decode each subframe's fixed codebook gain, from the reset state.
 
     γ (Q13) is the sum of the second columns of the two gain codebooks. U_0…U_3 are the past errors,
-    newest first, all −14336 at reset. With the standard's tables log and pow, let
+    newest first, all −14336 at reset. With log[i] = 32767·log₂(1 + i/32) and
+    pow[i] = 2^(14 + i/32), both rounded to nearest and at most 32767, let
     Λ(x) = 32768e + log[i] + (((log[i + 1] − log[i])·r) >> 15), where e = ⌊log₂x⌋, y = x·2^(30 − e),
     i = (y >> 25) − 32 and r = (y >> 10) mod 32768. Then
 

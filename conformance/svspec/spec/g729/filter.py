@@ -108,7 +108,8 @@ def g729_lp(lsf: Array, kinds: Array) -> Array:
     """Turn each frame's LSFs, none negative, into both subframes' LP coefficients.
 
     With x = (20861ω) >> 15 and i = min(x >> 8, 63), an LSF's cosine in Q15 is
-    q = sat(cos[i] + ((slope[i]·(x mod 256)) >> 12)), from the standard's tables. An untransmitted
+    q = sat(cos[i] + ((slope[i]·(x mod 256)) >> 12)), where cos[i] = 2¹⁵·cos(πi/64), at most
+    32767, and slope[i] = 2¹⁹·(cos(π(i + 1)/64) − cos(πi/64)), rounded to nearest. An untransmitted
     frame takes the last SID frame's cosines, or before any 31441, 27566, 21458, 13612, 4663 and
     their negatives in reverse. The second subframe uses q, and the first (q >> 1) + (q′ >> 1),
     where q′ is the previous frame's: at reset 1000 × (30, 26, 21, 15, 8, 0, −8, −15, −21, −26).
