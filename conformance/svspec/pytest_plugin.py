@@ -37,7 +37,6 @@ def conformance_tests(
     The arguments are those of ``svspec check``, with paths relative to the test file. The
     candidate must offer every required operation, or else those in ``operations``.
     """
-    __tracebackhide__ = True
     if (candidate is None) == (command is None):
         raise InputError("name either a Python candidate or a command")
     if isinstance(profiles, str) or isinstance(operations, str) or not profiles:
@@ -67,7 +66,6 @@ def conformance_tests(
 
     @pytest.mark.parametrize(("profile", "subject"), subjects)
     def test(profile: str, subject: str, request: pytest.FixtureRequest) -> None:
-        __tracebackhide__ = True
         result = judged(profile, request.path.parent)
         if isinstance(result, str):
             pytest.fail(result, pytrace=False)
@@ -96,7 +94,6 @@ def _gap(result: Result, operations: Sequence[str]) -> str:
 
 
 def _report_clause(result: Result, outcome: ClauseResult, gap: str) -> None:
-    __tracebackhide__ = True
     if outcome.fails_run:
         facts = wording.clause_facts(outcome)
         for case in result.failures(outcome.clause.id):
@@ -113,7 +110,6 @@ def _report_clause(result: Result, outcome: ClauseResult, gap: str) -> None:
 
 def _report_verdict(result: Result, gap: str) -> None:
     """Pass only for "conformant". A shortfall that the user has declared is an expected failure."""
-    __tracebackhide__ = True
     (profile,) = result.profiles
     verdict = f"{profile.name}: {profile.verdict} ({wording.conditions(result, profile)})"
     if gap or result.status == Exit.FAIL:

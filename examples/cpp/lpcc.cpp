@@ -54,7 +54,9 @@ Reals lp_window_asymmetric(const Reals& segment) {
 }
 
 Reals lp_window_hamming(const Reals& segment) {
-    return weighted(segment, 180, [](size_t n) { return 0.54 - 0.46 * std::cos(2 * pi * n / 179); });
+    return weighted(segment, 180, [](size_t n) {
+        return 0.54 - 0.46 * std::cos(2 * pi * n / 179);
+    });
 }
 
 Reals autocorrelation(const Reals& s, Integer order) {
@@ -120,7 +122,8 @@ Reals lpc_to_cepstrum(Reals a) {
     return c;
 }
 
-Array<double> residual_cepstra(const Array<double>& excitation, const Reals& window, Integer start) {
+Array<double> residual_cepstra(const Array<double>& excitation, const Reals& window,
+                               Integer start) {
     const Reals& u = excitation.data;
     const size_t frames = excitation.shape[0], hop = excitation.shape[1];
     require(hop > 0 && !window.empty(), "a frame or the window is empty");

@@ -9,6 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 from svspec.candidates.python import PythonCandidate
+from svspec.errors import InputError
 from svspec.spec.catalogue import catalogue
 from svspec.starters.writing import write_new_files
 from tests.support import program, svspec
@@ -135,6 +136,12 @@ def test_one_file_in_the_way_stops_everything(tmp_path):
     assert "already has lpcc/lsf_to_lpc.m" in run.stderr
     assert sorted(tmp_path.rglob("*")) == [mine.parent, mine]
     assert mine.read_text() == "mine"
+
+
+def test_a_file_is_no_folder(tmp_path):
+    (tmp_path / "mine.py").touch()
+    with pytest.raises(InputError, match="is a file"):
+        write_new_files(tmp_path / "mine.py", {"first": ""})
 
 
 def test_a_failure_half_way_leaves_only_the_users_files(tmp_path):

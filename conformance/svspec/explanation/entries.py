@@ -89,7 +89,7 @@ def operation(index: Index, name: str) -> Entry:
 def clause(index: Index, name: str) -> Entry:
     """Say what a clause asks, on whose authority, and how it is tested."""
     row, trace = index.specification.clauses[name], index.of_clauses([name])
-    sections = {
+    sections: dict[str, list[str]] = {
         "profile": [row.profile],
         "level": [row.level],
         "source": [row.source.citation],

@@ -22,14 +22,14 @@ def explain(name: str) -> entries.Entry:
         **dict.fromkeys(index.specification.operations, entries.operation),
         **dict.fromkeys(index.specification.clauses, entries.clause),
         **dict.fromkeys(index.specification.variants, entries.variant),
-        **dict.fromkeys(index.cases, entries.case),
+        # Cases would crowd out other suggestions, and only their names have a slash.
+        **dict.fromkeys(index.cases if "/" in name else (), entries.case),
     }
     meant = [name] if name in writers else [each for each in writers if _bare(each) == _bare(name)]
     if len(meant) == 1:
         return writers[meant[0]](index, meant[0])
 
-    # Cases would crowd out the rest, so they are suggested only for a name in their form.
-    near = meant or _nearest(name, [each for each in writers if ("/" in each) == ("/" in name)])
+    near = meant or _nearest(name, list(writers))
     hint = f"did you mean {', '.join(near)}?" if near else "`svspec explain` lists the contents"
     raise InputError(f"nothing in the specification is named {name[:80]!r}; {hint}")
 
