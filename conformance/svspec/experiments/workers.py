@@ -1,5 +1,6 @@
 """Run a procedure's tasks here, on several cores, or on a Dask cluster, with the same results."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -14,6 +15,9 @@ from svspec.errors import InputError
 from svspec.experiments.assembly import Assembly, StoppedError, Subject
 
 Outcome = TypeVar("Outcome")
+
+#: What a candidate's process inherits. Threads on top of the workers only slow them down.
+_ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,7 @@ class Workers:
 
 def _run_task(subject: Subject, task: Callable[[Assembly], Outcome]) -> tuple[Outcome, set[str]]:
     """Each task gets a fresh candidate, so that not even its memory depends on the workers."""
+    os.environ.update(_ONE_THREAD)
     with threadpool_limits(1), Assembly(subject) as assembly:
         try:
             return task(assembly), assembly.used
