@@ -1,6 +1,7 @@
-"""The limits that a fixed-point Feature A needs hide no slip in a floating-point one."""
+"""The wider limits of float32 hide no slip in an LP analysis."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from svspec.candidates.python import PythonCandidate
 from svspec.candidates.reference import reference_implementation
 from svspec.experiments.coder_features import ANALYSES
 from svspec.judge.conformance import check
+from svspec_ref.coder import lpcc
 from svspec_ref.coder.features import feature_a
 
 SLIPS = {
@@ -28,3 +30,13 @@ def test_declaring_float32_hides_no_slip_in_feature_a(codec, slip):
     implementation.PRECISION = "float32"
     result = check(PythonCandidate(implementation, profiles=[codec]), [codec], only=[name])
     assert result.profiles[0].verdict == "not conformant"
+
+
+@pytest.mark.parametrize("name", ["residual_cepstra", "combined_cepstra"])
+def test_nor_a_white_noise_correction_of_the_residual(monkeypatch, name):
+    corrected = partial(lpcc.signal_cepstra, lag_window=np.r_[1.0001, np.ones(10)])
+    monkeypatch.setattr(lpcc, "signal_cepstra", corrected)
+    implementation = reference_implementation(["lpcc"])
+    implementation.PRECISION = "float32"
+    result = check(PythonCandidate(implementation, profiles=["lpcc"]), ["lpcc"], only=[name])
+    assert max(case.share for case in result.cases) > 10

@@ -59,6 +59,9 @@ def codec_layouts(case):
     ]:
         excitation = draw_signal(case.draw(name), np.prod(shape)).reshape(shape)
         yield name, {"excitation": excitation, "window": window.round(6), "start": start}
+    # Its spectrum falls so steeply that a white-noise correction shows, even in float32.
+    dull = np.convolve(case.draw("dull").integers(239, -500, 500), [1, 2, 1])[1:].reshape(3, 80)
+    yield "dull", {"excitation": dull, "window": textbook.HAMMING.round(6), "start": -50}
 
 
 def residuals():

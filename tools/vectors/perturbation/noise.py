@@ -68,6 +68,14 @@ def chains():
         small,
         {"perturbed": [[2, -4, 20, 2]]},
     )
+    yield chain(
+        "euclidean",
+        ADDED,
+        "From the origin (2, 2) is nearer than (3, 0), though not by the sum of differences.",
+        {"frames": [[0, 0]], "code_vectors": [[3, 0], [2, 2]], "sizes": [2]}
+        | {"alpha": 0, "noise": [[1, 1]]},
+        {"perturbed": [[2, 2]]},
+    )
     yield chain.refusal("negative", REFUSAL, "α is negative.", small | {"alpha": -1})
 
     earlier = small
