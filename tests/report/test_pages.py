@@ -16,11 +16,13 @@ from markdown_it import MarkdownIt  # comes with Rich
 from svspec.judge.changes import compare_runs
 from svspec.judge.comparison import compare
 from svspec.judge.fuzz.campaign import Finding, Outcome
+from svspec.judge.reproduction import Reproduction
 from svspec.judge.stored_runs import StoredRun, read_result
 from svspec.report.changes import changes_text
 from svspec.report.fuzz import outcome_text
 from svspec.report.html import check_page
 from svspec.report.html_plots import failure_plots
+from svspec.report.html_reproduction import reproduction_page
 from svspec.report.spreadsheet import render_csv
 from svspec.spec.cases import stored_cases
 from svspec.spec.properties import Expectation
@@ -30,6 +32,7 @@ from tests.support import REPOSITORY, program, svspec
 
 TEXT = '=1+1,"</title><script>x</script><img src=x>]]>&amp;{{7*7}}|**b**[a](b)\x1b[2J\u202e\nb: ok'
 SHOWN = TEXT.replace("\x1b", "\\x1b").replace("\u202e", "\\u202e").replace("\n", " ")
+PICTURE = "docs/report.png"
 CANDIDATE = f"""
 from svspec.faults.lpcc.cepstra import polynomial_signs_assumed
 
@@ -47,7 +50,8 @@ PROBE = """<script>onload = () => document.body.textContent = JSON.stringify(
       title: page.title,
       text: page.body.innerText,
       sections: all("section").map(each => each.id),
-      foreign: all("script, link, [src], [href]:not([href^='#'])").length,
+      foreign: all("script, link, [src]:not([src^='data:']), [href]:not([href^='#'])").length,
+      pictures: all("img").map(each => each.naturalWidth > 0),
       broken: all("a").filter(a => !page.getElementById(a.hash.slice(1))).length,
       overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
       lines: all("polyline").filter(each => each.getBoundingClientRect().width > 100
@@ -79,6 +83,10 @@ def seen(checked):
     pages = {name: (folder / f"{name}.html").read_text("utf-8") for name in ("report", "tables")}
     stored = read_result(REPOSITORY / "tests/regressions/fixtures/result-1.json")
     pages["eers"] = check_page(stored)
+    who = replace(stored.candidate, name=TEXT)
+    about = "synthetic", stored.eers.corpus, 30, 16, {TEXT: "is silent"}, (90, 1440), "pooled"
+    found = Reproduction(stored.status, "dsr", (TEXT,), who, *about, {}, {}, stored.eers)
+    pages["reproduction"] = reproduction_page(found, {"A": (REPOSITORY / PICTURE).read_bytes()})
 
     views = [(name, width) for name in pages for width in (360, 1200)]
     frames = [f'<iframe width={w} srcdoc="{html.escape(pages[n])}"></iframe>' for n, w in views]
@@ -115,6 +123,12 @@ def test_eers_are_shown_with_their_corpus_and_curves(seen):
     assert "synthetic speech, simulated handsets" in page["text"]
     assert "curve-1" in page["lines"]
     assert "✕55.96\n15.96" in seen["tables", 1200]["outside"]
+
+
+def test_a_reproduction_carries_its_figures_inside(seen):
+    page = seen["reproduction", 1200]
+    assert (page["pictures"], page["sections"]) == ([True], ["verdicts", "eers"])
+    assert page["text"].count(SHOWN) == 3  # name, speaker and command
 
 
 def test_text_stays_text_in_html(seen):

@@ -11,6 +11,7 @@ from svspec.experiments.procedure import Run
 from svspec.formats.atomic import replacing
 from svspec.formats.layouts import ALPHA, cell_name
 from svspec.judge.reproduction import Reproduction
+from svspec.report.html_reproduction import reproduction_page
 from svspec.report.reproduction import text
 from svspec.report.reproduction.figures import paper_figures
 from svspec.report.tables import verdict_markdown
@@ -32,7 +33,7 @@ def write_reproduction(found: Reproduction, run: Run | None, folder: Path) -> No
 
     A verdict without a run is written too, so that no earlier pass stays in its place.
     """
-    contents = _results(found, run) if run else {"report.md": text.markdown(found, {}).encode()}
+    contents = _results(found, run) if run else _reports(found, {}, {})
     contents["reproduction.json"] = render_json(found).encode()
     with ExitStack() as stack:
         for name, content in contents.items():
@@ -49,7 +50,6 @@ def _results(found: Reproduction, run: Run) -> dict[str, bytes]:
         contents[name], captions[name] = image.getvalue(), f"Figure {number}: {caption}"
 
     texts = {
-        "report.md": text.markdown(found, captions),
         "results.csv": text.table_csv(layout, found.cells),
     }
     if found.pooling != "pooled":
@@ -60,7 +60,18 @@ def _results(found: Reproduction, run: Run) -> dict[str, bytes]:
         texts["selector.csv"] = text.selector_csv(found, layout)
     if found.published:
         texts["tables.md"] = verdict_markdown(found.published)
+    contents |= _reports(found, captions, contents)
     return contents | {name: each.encode() for name, each in texts.items()}
+
+
+def _reports(
+    found: Reproduction, captions: dict[str, str], files: dict[str, bytes]
+) -> dict[str, bytes]:
+    images = {caption: files[name] for name, caption in captions.items()}
+    return {
+        "report.md": text.markdown(found, captions).encode(),
+        "report.html": reproduction_page(found, images).encode(),
+    }
 
 
 def _scores(run: Run) -> bytes:
