@@ -76,7 +76,7 @@ def _det(run: Run, eers: Eers) -> Iterator[Drawn]:
     if panels:
         columns = min(len(panels), 2)
         rows = -(-len(panels) // columns)
-        figure = Figure(figsize=(5 * columns, 5 * rows + 0.5), layout="constrained")
+        figure = Figure(figsize=(5 * columns, 5.3 * rows + 0.4), layout="constrained")
         for place, (condition, cells) in enumerate(sorted(panels.items()), start=1):
             first = {label: run.scores[cell][0] for label, cell in cells.items()}
             curves = {label: (own.targets, own.impostors.ravel()) for label, own in first.items()}
