@@ -82,3 +82,11 @@ def test_a_manifest(saved):
     assert found.roles == {"Zoë": "customer", "007": "impostor"}
     assert [speaker.sex for speaker in found.speakers] == ["female", "male"]
     assert "é 3.wav" in repr(found.speakers[1].test)
+
+
+def test_a_manifest_finds_a_file_that_was_named_on_macos(tmp_path):
+    (tmp_path / "e\u0301.wav").touch()
+    (tmp_path / "list.csv").write_text(
+        "path,speaker,sex,role,use\ne\u0301.wav,ann,f,impostor,test", encoding="utf-8"
+    )
+    assert [speaker.id for speaker in find_manifest(tmp_path / "list.csv").speakers] == ["ann"]

@@ -51,6 +51,8 @@ FORMS = {
         listing('{bit} {enrol} "my files/é {test}.wav"'),
     ),
     "score label": (listing("{score} {word}"), None),
+    "numpy.savetxt": (listing("{score:.18e} {bit:.18e}"), None),
+    "MATLAB's save -ascii": (listing("{sign:16.7e}{score:16.7e}"), None),
     "score bit": (listing("{score},{bit}"), None),
     "decimal comma and label": (listing("{comma} {word}"), None),
     "VoxCeleb": (KALDI_SCORES, listing("{bit} {enrol} {test}", order=-1)),
@@ -101,14 +103,17 @@ def test_the_sides_of_a_nist_recording_are_different_trials(tmp_path):
     assert read(tmp_path, scores, key).is_target.tolist() == [False, True]
 
 
-def test_bob_ids_that_look_like_labels_stay_ids(tmp_path):
-    trials = read(tmp_path, "0 0 x 2.5\n1 0 x 0.5\n1 1 y 1.5\n")
-    assert trials.is_target.tolist() == [True, False, True]
+@pytest.mark.parametrize(
+    "scores",
+    ["1 1 7 0.5\n0 1 8 0.2\n1 2 8 0.9\n", "3 3 0 0.5\n3 4 1 0.2\n", "0 0 x 2.5\n1 0 x 0.5\n"],
+)
+def test_numeric_ids_beside_numeric_labels_are_not_guessed_at(tmp_path, scores):
+    with pytest.raises(InputError, match=r"line 1: .* labels or ids; add a header"):
+        read(tmp_path, scores)
 
 
-def test_bob_test_names_that_look_like_labels_stay_names(tmp_path):
-    trials = read(tmp_path, "a a 0 2.5\na b 1 0.5\nb b 1 1.5\n")
-    assert trials.is_target.tolist() == [True, False, True]
+def test_numeric_ids_are_read_where_every_reading_agrees(tmp_path):
+    assert read(tmp_path, "3 3 1 0.5\n3 4 0 0.2\n").is_target.tolist() == [True, False]
 
 
 def test_trials_that_look_like_a_header_stay_trials(tmp_path):

@@ -12,7 +12,7 @@ def read_expected_failures(path: Path) -> dict[str, str]:
     """Return the reason for each clause in the table ``[expected_failures]``."""
     try:
         document = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+    except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not TOML in UTF-8: {error}") from error
     table = document.pop("expected_failures", {})
     if document or not isinstance(table, dict):

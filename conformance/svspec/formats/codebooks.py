@@ -92,7 +92,7 @@ def read_codebooks(path: Path) -> Codebooks:
         if (version := msgspec.json.decode(text, type=_Heading).version) != VERSION:
             raise InputError(f"{path}: codebook file of version {version}; {VERSION} can be read")
         file = msgspec.json.decode(text, type=_File)
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise InputError(f"{path}: not a codebook file: {error}") from None
     return Codebooks(
         name=one_line(path.name),

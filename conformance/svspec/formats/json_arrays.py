@@ -42,10 +42,14 @@ def decode_array(value: Any) -> NDArray[Any]:
 
 def _numbers(value: Any) -> NDArray[Any]:
     try:
-        array = np.asarray(value)
-        return array if array.dtype.kind in "if" else array.astype(np.float64)
-    except (TypeError, ValueError, OverflowError, MemoryError) as error:
+        # Left to choose, NumPy would give every number as much room as the longest text beside it.
+        array = np.asarray(value, np.float64)
+    except (TypeError, ValueError, OverflowError) as error:
         raise ValueError("it is not a regular array of numbers") from error
+    is_exact = (np.abs(array) < 2**53).all() and (array == np.rint(array)).all()
+    if is_exact and set(map(type, np.asarray(value, object).ravel())) == {int}:
+        return array.astype(np.int64)
+    return array
 
 
 def decode_shape(value: dict[str, Any]) -> tuple[int, ...]:

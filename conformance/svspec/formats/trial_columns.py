@@ -40,7 +40,9 @@ _IMPOSTOR_WORDS = (
 )
 #: A key's label for a trial that must have a score, but counts toward no error rate.
 IGNORED = "ignore"
-_ONE, _ZERO, _MINUS_ONE = ("1", "+1", "1.0", "1,0"), ("0", "0.0", "0,0"), ("-1", "-1.0", "-1,0")
+_DIGITS = ("1", "0", "-1")
+#: A label as NumPy and MATLAB write it among scores, such as 1.000000e+00.
+_DIGIT = r"^\s*\+?(-?[01])(?:[.,]0*)?(?:[eE][-+]?0+)?\s*$"
 
 # The lists without a header, most specific first: the kind of each column, and its name.
 _SCORE_LISTS = {
@@ -81,13 +83,13 @@ def name_columns(table: Table, *, is_key: bool) -> Table:
 def target_flags(table: Table, *, is_key: bool = False) -> Flags | None:
     """Flag the target trials, or return None if the table does not say which they are."""
     if "label" in table:
-        label = table.columns["label"]
-        is_target = label.is_in((*_TARGET_WORDS, *_ONE))
-        is_impostor = label.is_in((*_IMPOSTOR_WORDS, *_ZERO, *_MINUS_ONE))
+        label = _plain(table.columns["label"])
+        is_target = label.is_in((*_TARGET_WORDS, "1"))
+        is_impostor = label.is_in((*_IMPOSTOR_WORDS, "0", "-1"))
         known = is_target | is_impostor | (is_key and label.is_in([IGNORED]))
         table.refuse(~known, "label", "is not target, nontarget, 1, 0 or -1")
-        if label.is_in(_ZERO).any():
-            table.refuse(label.is_in(_MINUS_ONE), "label", "is a third class beside 1 and 0")
+        if label.is_in(["0"]).any():
+            table.refuse(label.is_in(["-1"]), "label", "is a third class beside 1 and 0")
         return is_target
     if "claimed" in table and "tested" in table:
         return _equal(table.labels("claimed"), table.labels("tested"))
@@ -97,10 +99,13 @@ def target_flags(table: Table, *, is_key: bool = False) -> Flags | None:
 def _columns_of_list(table: Table, is_key: bool) -> dict[str, Column]:
     columns = list(table.columns.values())
     kinds = [_kinds(column) for column in columns]
-    if len(columns) == 4 and "digit" in kinds[0] and _equal(*columns[:2]).any():
-        kinds[0].remove("digit")  # Bob's claimed and real ids, which happen to be 0 and 1
-    if len(columns) == 4 and "digit" in kinds[2] and _is_bob(*columns[:3]):
-        kinds[2].remove("digit")
+    if len(columns) == 4 and "digit" not in kinds[3] and "word" not in set().union(*kinds):
+        # Where ids are numbers, Bob's form and those with a label can look alike.
+        readings = [_plain(columns[at]).is_in(["1"]) for at in (0, 2) if "digit" in kinds[at]]
+        if readings and (same := _equal(*columns[:2])).any():
+            readings.append(same)
+        if any((reading != readings[0]).any() for reading in readings):
+            raise table.error(0, "a column of 0 and 1 could hold labels or ids; add a header line")
 
     def fits(pattern: str) -> bool:
         wanted = pattern.split()
@@ -120,10 +125,8 @@ def _columns_of_list(table: Table, is_key: bool) -> dict[str, Column]:
     raise table.error(0, f"not the start of {expected} or a header that names the columns")
 
 
-def _is_bob(first: Column, second: Column, third: Column) -> bool:
-    """Tell "claimed real test", with tests named 0 and 1, from "enrol test label"."""
-    same = _equal(first, second)
-    return bool(same.any() and not third.is_in(_ONE)[same].all())
+def _plain(column: Column) -> Column:
+    return Column(column.values.str.replace(_DIGIT, "$1"), column.codes)
 
 
 def _kinds(column: Column) -> set[str]:
@@ -134,15 +137,13 @@ def _kinds(column: Column) -> set[str]:
     def share(pattern: str) -> float:
         return float(np.mean([bool(re.fullmatch(pattern, text)) for text in texts]))
 
-    digits = (*_ONE, *_ZERO, *_MINUS_ONE)
     number = r"[-+−]?((\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?|inf|infinity|nan)"
     tests = {
         "any": True,
         "word": share("|".join((*_TARGET_WORDS, *_IMPOSTOR_WORDS))) >= 0.5,
         "number": share(number) >= 0.5,
         "decimal": share(number) >= 0.5 and share(r".*[.,].*") > 0,
-        "digit": share("|".join(map(re.escape, digits))) > 0.7
-        and column.is_in(digits).mean() > 0.7,
+        "digit": share(_DIGIT) > 0.7 and _plain(column).is_in(_DIGITS).mean() > 0.7,
     }
     return {kind for kind, holds in tests.items() if holds}
 

@@ -112,9 +112,10 @@ def _files(table: Table) -> list[str]:
     """Return absolute paths. A relative one starts at the manifest's own folder."""
     cells = table.labels("path")
     rows: dict[str, int] = {}
-    for at in range(len(table)):
-        file = table.path.parent / cells[at].replace("\\", "/")
-        if not file.is_file():
+    for at, written in enumerate(table.texts("path")):
+        # Linux tells apart the two spellings of an accent, and files from macOS have the rarer.
+        spellings = [table.path.parent / text.replace("\\", "/") for text in (written, cells[at])]
+        if (file := next(filter(Path.is_file, spellings), None)) is None:
             raise table.error(at, f"there is no file {quoted(cells[at])}")
         if (earlier := rows.setdefault(str(file.resolve()), at)) != at:
             raise table.error(at, f"{quoted(cells[at])} is also on line {table.lines[earlier]}")

@@ -1,0 +1,108 @@
+"""Fuzz a parser of ours with atheris: ``python -m tools.fuzz_parsers TARGET -max_total_time=60``.
+
+Each target may refuse its input with a message. Any other exception is a find.
+"""
+
+import gzip
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from unittest import mock
+
+import atheris
+import msgspec
+import numpy as np
+
+with atheris.instrument_imports(include=["svspec"]):
+    from svspec.candidates import process
+    from svspec.candidates.outcomes import Breakdown, Refusal
+    from svspec.errors import UserError
+    from svspec.experiments.coder_features import stream_features
+    from svspec.experiments.corpora.manifest import find_manifest
+    from svspec.formats import codebooks, coder_streams, dsr_stream, model_file
+    from svspec.formats.results import read_results
+    from svspec.formats.trials import read_trials
+    from svspec.judge.eer import measure_eer
+    from svspec.judge.tables import judge_table
+    from svspec.report.tables import verdict_text
+
+from svspec.spec.catalogue import catalogue
+
+SPECIFICATION = catalogue()
+
+
+def replies(path):
+    """The first line opens the conversation, and the rest is the reply to a call."""
+    child = mock.NonCallableMock(receive=mock.Mock())
+    child.receive.side_effect = path.read_bytes().partition(b"\n")[::2]
+    with mock.patch.multiple(process, Child=lambda _: child, catalogue=lambda: SPECIFICATION):
+        candidate = process.ProcessCandidate([], timeout=1)
+    with candidate:
+        msgspec.json.encode(candidate.identity)
+        try:
+            candidate.call("det_points", {"targets": [1], "impostors": [0]})
+        except (Breakdown, Refusal) as outcome:
+            msgspec.json.encode(str(outcome))
+
+
+def with_key(path):
+    """A form feed, if there is one, ends the file and starts its key."""
+    content, feed, key = path.read_bytes().partition(b"\f")
+    path.write_bytes(content)
+    path.with_name("key").write_bytes(key)
+    return path, path.with_name("key") if feed else None
+
+
+def scores(path):
+    trials = read_trials(*with_key(path))
+    for pooling in ("pooled", "per-speaker"):
+        result = measure_eer(trials, pooling=pooling)
+        assert 0 <= result.interval.low <= result.eer <= result.interval.high <= 1
+
+
+def tables(path):
+    results = read_results(*with_key(path))
+    for published in (None, results):
+        verdict_text(judge_table(results, "htimit", published=published))
+
+
+def coded(codec, path):
+    stream = coder_streams.read_stream(path, codec)
+    assert np.isfinite(stream_features(stream, codec, "c")).all()
+
+
+def models(path):
+    path.write_bytes(gzip.compress(path.read_bytes(), 0))  # or few inputs would pass the checksum
+    model_file.read_model(path)
+
+
+TARGETS = {
+    "replies": replies,
+    "scores": scores,
+    "tables": tables,
+    "manifests": find_manifest,
+    "codebooks": lambda path: codebooks.read_codebooks(path).label,
+    "models": models,
+    "dsr": dsr_stream.read_dsr,
+    "g729": lambda path: coded("g729", path),
+    "g7231": lambda path: coded("g7231", path),
+}
+
+
+def main():
+    target = TARGETS[sys.argv.pop(1)]
+    with tempfile.TemporaryDirectory() as folder:
+
+        def attempt(content):
+            path = Path(folder, "input")
+            path.write_bytes(content)
+            with suppress(UserError):
+                target(path)
+
+        atheris.Setup(sys.argv, attempt)
+        atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main()
