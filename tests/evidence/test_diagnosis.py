@@ -33,7 +33,7 @@ def diagnoses(operation, spoil, only=None, **declared):
     )
     vars(implementation).update(declared)
     candidate = PythonCandidate(implementation, profiles=[row.profile])
-    result = check(candidate, [row.profile], only=[only or operation])
+    result = check(candidate, [row.profile], only=(only or operation).split())
     assert not all(case.passed for case in result.cases)
     return {case.diagnosis for case in result.cases} - {""}
 
@@ -119,3 +119,14 @@ def test_a_passing_run_loads_no_fault():
         "assert 'svspec.faults.perturbation' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_noise_that_is_wrong_in_every_way_is_not_put_down_to_its_seed():
+    assert (
+        diagnoses(
+            "perturb_seeded",
+            np.uint8,
+            only="perturb_seeded perturbation.gaussian perturbation.seed",
+        )
+        == set()
+    )

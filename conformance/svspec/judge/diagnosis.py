@@ -90,6 +90,8 @@ def _explained(
         elif seen.case.kind == "answer" or seen.result.passed:
             return []
     alike += len(explained)
+    if alike < len(relevant) and all(each.case.kind == "property" for each in explained):
+        return []  # properties alone are weak evidence, so nothing may be left unexplained
     varied = any(is_varied(value) for each in explained for value in (each.answer or {}).values())
     enough = (alike >= _ENOUGH_CASES or varied) and alike >= 3 * excused
     return [each.case.id for each in explained] if enough else []
