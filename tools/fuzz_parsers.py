@@ -1,6 +1,7 @@
 """Fuzz a parser of ours with atheris: ``python -m tools.fuzz_parsers TARGET -max_total_time=60``.
 
-Each target may refuse its input with a message. Any other exception is a find.
+Each target may refuse its input with a message. Any other exception is a find. atheris is not among
+the dependencies. A folder of sample files, given after TARGET, gets it past the headers sooner.
 """
 
 import gzip
@@ -14,7 +15,8 @@ import atheris
 import msgspec
 import numpy as np
 
-with atheris.instrument_imports(include=["svspec"]):
+# The DSR parser is in the reference. The coders need Numba, which cannot compile instrumented code.
+with atheris.instrument_imports(include=["svspec"] + ["svspec_ref"] * ("dsr" in sys.argv)):
     from svspec.candidates import process
     from svspec.candidates.outcomes import Breakdown, Refusal
     from svspec.errors import UserError
