@@ -220,6 +220,17 @@ def plain_edges():
     for length, frames in (200, "one frame"), (359, "two frames"), (360, "three frames"):
         description = f"{length} samples give {frames}."
         yield plain(f"length-{length}", "es201108.framing", description, {"samples": noise(length)})
+    late = np.pad(recorded("low/samples")[: 11 * 80 + 200], (250 * 80, 0))
+    features = [[0] * 12 + [-1150, -50]] * 248
+    yield plain(
+        "late-voice",
+        "es201108.features",
+        "Speech after 250 blocks of zeros, so that it lies on both sides of frame 256.",
+        {"samples": late},
+        {"features": [*features, *es201108(late)[248:250], *recorded("low/es201108")[:12]]},
+        Origin("snapshot", f"the reference; frames from 250 on are from {PLAIN_PROGRAM.detail}"),
+        tolerances={"features": inexact(PLAIN)},
+    )
     yield plain(
         "offset",
         "es201108.features",

@@ -177,6 +177,8 @@ def refusals():
     valid = {"pairs": [[0, 0], [1, 1], [5, 5]], "size": 2, "weights": [1, 1], "iterations": 1}
     for name, description, change in [
         ("three", "3 is not a power of two.", {"size": 3}),
+        ("five", "Nor is 5.", {"pairs": np.arange(16).reshape(8, 2), "size": 5}),
+        ("six", "Nor is 6, though even.", {"pairs": np.arange(16).reshape(8, 2), "size": 6}),
         ("zero", "The size is 0.", {"size": 0}),
         ("too-few-pairs", "Three pairs cannot fill four code vectors.", {"size": 4}),
         ("no-iterations", "There are no iterations.", {"iterations": 0}),

@@ -78,3 +78,8 @@ def silence():
     given = packed(streams.stream("pauses", "0123x013x1"))
     about = "Speech resumes from a memory of zeros."
     yield snapshot_of("excitation", decode, "pauses", "g7231.silence-excitation", about, given)
+
+    stream = first(5, streams.voiced_losses())
+    stream["fields"][4, 0] = 2
+    about, clause = "A voiced loss does not go on into a later silence.", "g7231.silence-excitation"
+    yield snapshot_of("excitation", decode, "pause-after-loss", clause, about, packed(stream))

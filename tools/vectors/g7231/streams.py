@@ -72,6 +72,13 @@ def extreme_lsf():
     return drawn
 
 
+def slow_lsf():
+    """A held codeword whose second frame settles in ten rounds. The third would need eleven."""
+    drawn = stream("slow-lsf", "0" * 4)
+    drawn["fields"][:, LPC] = 0x90FF4D
+    return drawn
+
+
 def every_lsf_index():
     drawn, count = stream("every-lsf-index", "01" * 128), np.arange(256)
     drawn["fields"][:, LPC] = (37 * count % 256) << 16 | (101 * count % 256) << 8 | 59 * count % 256
@@ -116,5 +123,6 @@ SPEECH = {
     "combinations": (combinations, "g7231.pulses-high-rate", "The ends of the pulse index."),
     "loudest": (loudest, "g7231.excitation", "The largest pulses, at mixed rates, saturate."),
     "extreme-lsf": (extreme_lsf, "g7231.lsf-stability", "LSFs meet their floor, or never settle."),
+    "slow-lsf": (slow_lsf, "g7231.lsf-stability", "LSFs need ten rounds to settle, or eleven."),
     "forbidden": (forbidden_codes, "g7231.forbidden-codes", "Codes on both sides of each limit."),
 }

@@ -65,6 +65,12 @@ def made_up():
     about = "LSFs swap and meet both their limits."
     yield lsf("extreme", "g729.lsf-stability", about, streams.extreme_lsf())
 
+    for name, stray in ("before", 0), ("after", 1):
+        vectors = np.tile([1227, 1, stray, *[0] * 37], (1, 2, 1))
+        given = {"fields": np.zeros((1, 15)), "kinds": [1], "vectors": vectors}
+        about = f"The energy is just {name} a step of the second gain."
+        yield code_gains(f"{name}-a-step", "g729.gains", about, given)
+
     crowded = np.array([np.linspace(2200, 15000, 10), np.linspace(11000, 25681, 10)], int)
     given = {"lsf": crowded, "kinds": [1, 1]}
     yield lp("wrapping", "g729.lp", "LSFs crowd to one side, and coefficients pass ±8.", given)
@@ -145,6 +151,17 @@ def clipping():
         ("just-below", "An output of −32769.", steady(-32761, [FLAT, [4096, -1, *[0] * 9]])),
     ]:
         yield excitation(name, "g729.overflow", about, given)
+
+    # After a steady level L, the third partial sum is L·(4096 − a_1 − a_2), and the last 4096·L.
+    for name, level, factor, total in [
+        ("highest-sum", 20853, 51491, "2³⁰ − 1 fits"),
+        ("above-highest-sum", 16384, 65536, "2³⁰ clips"),
+        ("lowest-sum", -16384, 65536, "−2³⁰ fits"),
+        ("below-lowest-sum", -17173, 62525, "−2³⁰ − 1 clips"),
+    ]:
+        rest = factor - 4096 - 30000
+        given = steady(level, [FLAT, [4096, -30000, -rest, 30000, rest, *[0] * 6]])
+        yield excitation(name, "g729.overflow", f"A partial sum of {total}.", given)
 
     given = steady(20000, [[4096, -4000, *[0] * 9]] * 2) | {"code_gains": [[16384, 0], [0, 0]]}
     about = "Synthesis saturates in its second pass too, and so decays with no further overflow."
