@@ -12,8 +12,10 @@ from pathlib import Path
 
 import msgspec
 
+from svspec.formats.atomic import write_text
 from tools.mutation import judge, mutants
 from tools.mutation.records import Mutant, Outcome
+from tools.mutation.report import render
 
 REPORTS = Path(__file__).parents[2] / "reports"
 SEED, SIZE = 1, 800
@@ -61,7 +63,9 @@ def main() -> int:
     held_out = options.action == "score"
     sample = mutants.sample(population, held_out=held_out, seed=options.seed, size=options.size)
     outcomes = judge_all(sample, trials, REPORTS / "runs" / f"mutation-{options.action}.jsonl")
-    print(f"{sum(each.killed for each in outcomes)} of {len(outcomes)} killed", len(population))
+    folder = REPORTS if held_out else REPORTS / "runs"
+    write_text(folder / "mutation.md", render(outcomes, options.seed, len(population)))
+    print("The report is", folder / "mutation.md")
     return 0
 
 

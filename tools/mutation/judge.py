@@ -14,6 +14,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cache
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
 
@@ -64,7 +65,8 @@ def survey() -> list[Trial]:
 def judge(mutant: Mutant, trials: list[Trial]) -> Outcome:
     reaching = [each for each in trials if (mutant.file, mutant.function) in each.entered]
     profiles = tuple(name for name in PROFILES if any(each.profile == name for each in reaching))
-    about = Outcome(replace(mutant, source=""), profiles)
+    binding = any(each.tier != "should" for each in reaching)
+    about = Outcome(replace(mutant, source=""), profiles, binding)
     outcomes, status = _forked(_attempt, mutant, reaching, about)
     if status == -signal.SIGPROF:
         return replace(outcomes[-1], cause="hang")
@@ -137,16 +139,14 @@ def _load(mutant: Mutant | None, profiles) -> Callable[[Case], PythonCandidate]:
 
         SourceFileLoader.get_code = get_code
     implement = importlib.import_module("svspec.candidates.reference").reference_implementation
-    candidates = {
-        (): PythonCandidate(implement(profiles)),
-        **{
-            ((name, choice),): PythonCandidate(implement(profiles, variants={name: choice}))
-            for name, variant in SPECIFICATION.variants.items()
-            for choice in variant.choices
-        },
-    }
+
+    @cache
+    def declaring(*variants: tuple[str, str]) -> PythonCandidate:
+        return PythonCandidate(implement(profiles, variants=dict(variants)))
+
+    declaring()  # imports the profiles
     sys.modules.update(judges)
-    return lambda case: candidates[tuple(case.variants.items())]
+    return lambda case: declaring(*case.variants.items())
 
 
 def _forked(generate: Callable[..., Iterator], *arguments) -> tuple[list, int]:

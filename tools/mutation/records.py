@@ -29,6 +29,8 @@ class Outcome:
     mutant: Mutant
     #: The profiles with a case that could reach it.
     profiles: tuple[str, ...]
+    #: Whether a case of a "must" clause could, so that it can be killed at all.
+    binding: bool
     #: The first case that failed, with its tier and cause. None for a survivor.
     case: str | None = None
     tier: Tier | None = None
