@@ -1,6 +1,6 @@
 """Remake the stored baselines, or try their bands on new seeds: ``python -m tools.make_baselines``.
 
-Both are always remade together, so the test that finds the quick one stale speaks for both.
+The file is always written afresh, so the test that finds the quick baseline stale speaks for all.
 """
 
 import argparse
@@ -38,14 +38,16 @@ def failing_seeds(plan: Plan, run: Run) -> list[int]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--try", dest="seeds", type=int, help="try the quick bands on N seeds")
-    seeds, corpus = parser.parse_args().seeds, open_corpus()
+    parser.add_argument("--full", action="store_true", help="store one for all 240 cells as well")
+    options = parser.parse_args()
+    seeds, corpus = options.seeds, open_corpus()
     quick, full = make_plan("dsr", corpus, quick=True), make_plan("dsr", corpus, sweep=False)
     with open_workers() as workers:
         if seeds:
             failing = failing_seeds(quick, run_procedure(quick, Subject(), range(seeds), workers))
             print(f"{len(failing)} of {seeds} seeds fail: {failing}")
         else:
-            plans = [(quick, QUICK_SEEDS), (full, FULL_SEEDS)]
+            plans = [(quick, QUICK_SEEDS)] + [(full, FULL_SEEDS)] * options.full
             store([measure_baseline(plan, {}, workers, count) for plan, count in plans])
 
 
