@@ -9,9 +9,6 @@ from svspec.candidates.source import CandidateSource
 from svspec.experiments.assembly import Subject
 from svspec.experiments.workers import Workers
 
-#: The cheapest cells that train, transform and score.
-FEW_CELLS = ["--quick", "--lms=off", "--condition=A", "--method=Baseline,ST1", "--handset=cb1,senh"]
-
 
 @dataclass(frozen=True)
 class InProcess(CandidateSource):
@@ -41,13 +38,6 @@ class Remembering(Workers):
 
     def keeping(self, *names):
         return Remembering(stages={name: self.stages[name] for name in names})
-
-
-def few_speakers(folder):
-    """Return the options that choose four customers and two impostors of the built-in corpus."""
-    (folder / "customers.txt").write_text("f001 m001 f002 m002")
-    (folder / "impostors.txt").write_text("f003 m003")
-    return ["--customers", folder / "customers.txt", "--impostors", folder / "impostors.txt"]
 
 
 def all_scores(run):

@@ -12,33 +12,49 @@ import numpy as np
 import psutil
 import pytest
 
+from svspec.experiments.assembly import Subject
+from svspec.experiments.corpora import open_corpus
+from svspec.experiments.plan import make_plan
+from svspec.experiments.procedure import run_procedure
+from svspec.experiments.workers import Workers, open_workers
 from svspec.formats.eer_tables import read_eer_table
 from svspec_ref.backend.error_rates import equal_error_rate
-from tests.experiments.helpers import FEW_CELLS, few_speakers
 from tests.support import svspec
+
+#: The cheapest cells that train, transform and score.
+CELLS = {"lms": ["off"], "condition": ["A"], "method": ["Baseline,ST1"], "handset": ["cb1,senh"]}
 
 
 @pytest.fixture(scope="module")
 def small(tmp_path_factory):
-    """The arguments of a small run, and its folder and record from one worker."""
+    """The plan of a small run, and its folder and record from two workers."""
     folder = tmp_path_factory.mktemp("small")
-    arguments = ["reproduce", "dsr", *FEW_CELLS, *few_speakers(folder), "--seeds=2", "--json"]
-    done = svspec(*arguments, "--jobs=1", "--out", folder)
+    customers, impostors = folder / "customers.txt", folder / "impostors.txt"
+    customers.write_text("f001 m001")
+    impostors.write_text("f003 m003")
+    options = [f"--{name}={value}" for name, (value,) in CELLS.items()]
+    options += ["--customers", customers, "--impostors", impostors, "--out", folder]
+    done = svspec("reproduce", "dsr", "--quick", *options, "--seeds=2", "--jobs=2", "--json")
     assert done.returncode == 0, done.stderr
     assert "Reference: training (2 tasks)" in done.stderr
-    return arguments, folder, json.loads(done.stdout)
+    corpus = open_corpus(customer_list=customers, impostor_list=impostors)
+    return make_plan("dsr", corpus, CELLS, quick=True), folder, json.loads(done.stdout)
 
 
-def same_scores(one, other):
-    with np.load(one / "scores.npz") as first, np.load(other / "scores.npz") as second:
-        return all(np.array_equal(first[name], second[name]) for name in first)
+def assert_same_scores(small, workers):
+    plan, folder, _ = small
+    run = run_procedure(plan, Subject(), [1], workers)
+    with np.load(folder / "scores.npz") as saved:
+        for name in "targets", "impostors":
+            scores = [getattr(run.scores[cell][0], name) for cell in plan.cells]
+            np.testing.assert_array_equal(scores, saved[name][:, 1])
 
 
 def test_the_files_tell_the_same_eers(small):
     _, folder, found = small
     table = read_eer_table(folder / "results.csv").eers
     with np.load(folder / "scores.npz") as saved:
-        assert saved["impostors"].shape == (4, 2, 6, 4)
+        assert saved["impostors"].shape == (4, 2, 6, 2)
         assert not np.array_equal(saved["targets"][:, 0], saved["targets"][:, 1])
         for cell, *scores in zip(found["cells"], saved["targets"], saved["impostors"], strict=True):
             eer = 100 * np.mean(list(map(equal_error_rate, *scores)))
@@ -50,22 +66,18 @@ def test_the_files_tell_the_same_eers(small):
     assert found["eers"] is None
 
 
-def test_two_workers_give_the_same_scores(small, tmp_path):
-    arguments, folder, _ = small
-    assert svspec(*arguments, "--jobs=2", "--out", tmp_path).returncode == 0
-    assert same_scores(folder, tmp_path)
+def test_one_worker_gives_the_same_scores_as_two(small):
+    assert_same_scores(small, Workers(1))
 
 
-def test_dask_gives_the_same_scores(small, tmp_path):
+def test_dask_gives_the_same_scores(small):
     from distributed import LocalCluster
 
-    arguments, folder, _ = small
     options = {"n_workers": 1, "threads_per_worker": 2, "processes": False, "protocol": "tcp"}
     with LocalCluster(**options, host="127.0.0.1", dashboard_address=None) as cluster:
-        done = svspec(*arguments, "--scheduler", cluster.scheduler_address, "--out", tmp_path)
-        assert done.returncode == 0, done.stderr
+        with open_workers(scheduler=cluster.scheduler_address) as workers:
+            assert_same_scores(small, workers)
         assert cluster.workers[0].state.executed_count >= 3
-    assert same_scores(folder, tmp_path)
 
 
 @pytest.mark.skipif(os.name == "nt", reason="sends a signal to a process group")
@@ -109,23 +121,6 @@ def test_a_candidate_without_a_part_is_not_judged(tmp_path):
     assert not (tmp_path / "results.csv").exists()
 
 
-def test_check_passes_the_reference_under_a_new_seed(tmp_path):
-    done = svspec("check", "--case=decide", "--eers", "--out", tmp_path)
-    assert done.returncode == 0, done.stderr
-    line = "EERs against the reference: pass: all 33 figures lie inside their bands"
-    for text in (
-        done.stdout,
-        *((tmp_path / name).read_text() for name in ("report.md", "junit.xml")),
-    ):
-        assert line in text
-        assert "synthetic speech" in text
-    eers = json.loads((tmp_path / "result.json").read_text())["eers"]
-    assert eers["reference_seeds"] >= 20
-    for curve in eers["curves"]:
-        assert curve["miss"] == sorted(curve["miss"])
-        assert len(curve["miss"]) == len(curve["false_alarm"]) > 10
-
-
 def test_check_says_so_if_it_cannot_judge_the_eers(tmp_path):
     (tmp_path / "part.py").write_text(
         "from svspec.spec.backend.verification import select_handset, subtract_mean"
@@ -133,5 +128,5 @@ def test_check_says_so_if_it_cannot_judge_the_eers(tmp_path):
     done = svspec("check", "part.py", "--case=subtract_mean", "--eers", "--out=.", cwd=tmp_path)
     assert done.returncode == 4
     assert "not run: the candidate lacks blind_equalization" in done.stdout
-    (failure,) = ElementTree.parse(tmp_path / "junit.xml").iter("failure")
+    failure = ElementTree.parse(tmp_path / "junit.xml").find("testsuite[@name='eers']//failure")
     assert "--fill-with-reference" in failure.text

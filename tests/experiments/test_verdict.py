@@ -1,19 +1,24 @@
 """The verdict against the stored baseline, on the quick experiment."""
 
 import importlib
+import json
+from contextlib import nullcontext
 from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from typer.testing import CliRunner
 
 from svspec.candidates.reference import reference_implementation
+from svspec.cli.main import app
 from svspec.experiments import assembly
 from svspec.experiments.assembly import Subject
 from svspec.experiments.corpora import open_corpus
 from svspec.experiments.plan import make_plan
 from svspec.experiments.procedure import operations_called, run_procedure, settings
 from svspec.faults import named
+from svspec.judge import end_to_end
 from svspec.judge.agreement import compare
 from svspec.judge.baselines import FIRST_SEED, stored_baseline, stored_baselines
 from svspec.judge.end_to_end import run_and_judge
@@ -82,6 +87,25 @@ def test_a_fault_fails(quick, fault, operation):
     )
     assert (eers.verdict, eers.used) == ("fail", (operation,))
     assert "outside their bands" in eers.reason
+
+
+def test_check_passes_the_reference_under_a_new_seed(quick, tmp_path, monkeypatch):
+    workers = quick.workers.keeping("features")  # which depend on no seed
+    monkeypatch.setattr(end_to_end, "open_workers", lambda: nullcontext(workers))
+    done = CliRunner().invoke(app, ["check", "--case=decide", "--eers", "--out", str(tmp_path)])
+    assert done.exit_code == 0, done.output
+    line = "EERs against the reference: pass: all 33 figures lie inside their bands"
+    for text in (
+        done.stdout,
+        *((tmp_path / name).read_text() for name in ("report.md", "junit.xml")),
+    ):
+        assert line in text
+        assert "synthetic speech" in text
+    eers = json.loads((tmp_path / "result.json").read_text())["eers"]
+    assert eers["reference_seeds"] >= 20
+    for curve in eers["curves"]:
+        assert curve["miss"] == sorted(curve["miss"])
+        assert len(curve["miss"]) == len(curve["false_alarm"]) > 10
 
 
 @pytest.mark.filterwarnings("ignore:Best performing initialization did not converge")

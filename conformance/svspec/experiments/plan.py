@@ -172,7 +172,7 @@ def make_plan(
     can_sweep = paper == "dsr" and ALPHA.handsets[0] in corpus.handsets
     if sweep and not can_sweep:
         raise InputError("--sweep goes with dsr, on a corpus that has the handset cb1")
-    sweep = can_sweep and not quick and not selection if sweep is None else sweep
+    sweep = (can_sweep and not quick and not selection) if sweep is None else sweep
     if encoder is not None and (paper == "dsr" or len({row[0] for row in rows}) > 1):
         raise InputError("--encoder goes with coder and one --codec")
     absent = _absent_encoders({row[0] for row in rows}, encoder) if paper == "coder" else {}

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import TypeVar
@@ -37,7 +38,10 @@ class Workers:
             if not self.progress.console.is_terminal:  # a log gets a line as each stage begins
                 self.progress.console.print(f"{stage} ({len(tasks)} tasks)")
             finished = self.progress.track(finished, len(tasks), description=stage)
-        done = list(finished)
+        try:
+            done = list(finished)
+        except BrokenExecutor:
+            raise InputError("a worker died, perhaps short of memory: try fewer --jobs") from None
         return [outcome for outcome, _ in done], {name for _, used in done for name in used}
 
 

@@ -84,7 +84,7 @@ class _Resampling:
             equal_error_rate(by_seed[n].targets[own], by_seed[n].impostors[foreign][:, customers])
             for n, own, foreign, customers in draws
         ]
-        return 100 * np.array(rates)
+        return np.asarray(100 * np.array(rates))
 
 
 def _utterances(owners: Integers, draws: Integers) -> list[Integers]:

@@ -96,6 +96,9 @@ def command(
         sweep=sweep,
         encoder=encoder,
     )
+    if judged and sweep and not plan.whole:
+        # An operation could otherwise count as used though it ran in no cell that is judged.
+        raise InputError("the sweep is never judged, so a candidate runs it only in a full run")
     subject = Subject.of(CandidateSource(candidate or "reference", command, timeout), fill=fill)
     out = out or Path("reports", "runs", paper)
     out.mkdir(parents=True, exist_ok=True)
