@@ -15,9 +15,9 @@ import svspec_ref
 from tools.mutation.records import Mutant
 
 ROOT = Path(svspec_ref.__file__).parent
-#: These only arrange compilation, which is switched off here.
+#: These only read tables and arrange compilation, which is switched off here.
 PLUMBING = ("compiled.py", "coder/codec_files.py")
-COMPILERS = ("@compiled", "@step")
+COMPILERS = ("@compiled",)
 
 _PROVIDER = OperatorProvider()
 #: Cosmic Ray's default: every operator that needs no arguments.

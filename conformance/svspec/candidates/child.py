@@ -12,6 +12,7 @@ from typing import IO, cast
 
 import psutil
 
+from svspec import compile_notice
 from svspec.candidates.outcomes import Breakdown
 
 #: The most that one call may write to standard output, and to standard error.
@@ -124,7 +125,7 @@ class Child:
     def _read_log(self) -> None:
         while chunk := os.read(self._errors.fileno(), 2**16):
             self._logged += len(chunk)
-            self._log_tail = (self._log_tail + chunk)[-600:]
+            self._log_tail = (self._log_tail + compile_notice.relay(chunk))[-600:]
 
     def _how_it_ended(self) -> str:
         try:

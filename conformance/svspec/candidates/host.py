@@ -9,6 +9,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import IO, Any
 
+from svspec import compile_notice
 from svspec.candidates import protocol
 from svspec.candidates.outcomes import Breakdown, Refusal
 from svspec.candidates.python import PythonCandidate, describe
@@ -71,6 +72,7 @@ def main(target: str) -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
+    compile_notice.show()
 
     catalogue()  # before the candidate's folder can shadow a module that it imports
     try:

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from svspec import __version__
+from svspec import __version__, compile_notice
 from svspec.cli import commands
 from svspec.errors import Exit, UserError
 from svspec.text import printable
@@ -53,6 +53,7 @@ def main() -> None:
             signal.signal(ending, lambda number, _: sys.exit(128 + number))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Greek letters on a legacy console
+    compile_notice.show()
     try:
         app(prog_name="svspec")
     except (UserError, OSError) as error:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TypeVar
 
 import joblib
@@ -12,6 +13,7 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
 from threadpoolctl import threadpool_limits
 
+from svspec import compile_notice
 from svspec.errors import InputError
 from svspec.experiments.assembly import Assembly, StoppedError, Subject
 
@@ -33,21 +35,27 @@ class Workers:
     ) -> tuple[list[Outcome], set[str]]:
         """Return the tasks' outcomes in order, and the operations that they called."""
         parallel = joblib.Parallel(self.jobs, return_as="generator", batch_size=1, max_nbytes=None)
-        finished = parallel(joblib.delayed(_run_task)(subject, task) for task in tasks)
-        if self.progress is not None:
-            if not self.progress.console.is_terminal:  # a log gets a line as each stage begins
-                self.progress.console.print(f"{stage} ({len(tasks)} tasks)")
-            finished = self.progress.track(finished, len(tasks), description=stage)
-        try:
-            done = list(finished)
-        except BrokenExecutor:
-            raise InputError("a worker died, perhaps short of memory: try fewer --jobs") from None
+        with compile_notice.shared() as marker:
+            finished = parallel(joblib.delayed(_run_task)(subject, task, marker) for task in tasks)
+            if self.progress is not None:
+                if not self.progress.console.is_terminal:  # a log gets a line as each stage begins
+                    self.progress.console.print(f"{stage} ({len(tasks)} tasks)")
+                finished = self.progress.track(finished, len(tasks), description=stage)
+            try:
+                done = list(finished)
+            except BrokenExecutor:
+                raise InputError(
+                    "a worker died, perhaps short of memory: try fewer --jobs"
+                ) from None
         return [outcome for outcome, _ in done], {name for _, used in done for name in used}
 
 
-def _run_task(subject: Subject, task: Callable[[Assembly], Outcome]) -> tuple[Outcome, set[str]]:
+def _run_task(
+    subject: Subject, task: Callable[[Assembly], Outcome], marker: Path
+) -> tuple[Outcome, set[str]]:
     """Each task gets a fresh candidate, so that not even its memory depends on the workers."""
     os.environ.update(_ONE_THREAD)
+    compile_notice.show(marker)
     with threadpool_limits(1), Assembly(subject) as assembly:
         try:
             return task(assembly), assembly.used

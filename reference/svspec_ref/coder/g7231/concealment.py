@@ -3,9 +3,9 @@
 import numpy as np
 
 from svspec_ref.arrays import Integers
-from svspec_ref.coder.codec_files import step
 from svspec_ref.coder.fixed_point import clipping_sum, rounded, saturate, widened, wrap
 from svspec_ref.coder.g7231.fields import FRAME
+from svspec_ref.compiled import compiled
 
 #: Samples of past excitation that are kept before a frame.
 PAST = 145
@@ -16,7 +16,7 @@ STRETCH = 120
 IN_ORDER = np.arange(STRETCH)
 
 
-@step
+@compiled
 def voiced_lag(memory: Integers, pair_lag: int) -> int:
     """Return the period near ``pair_lag`` with which 385 samples end, or 0 if they are unvoiced."""
     scaled = normalized(memory)
@@ -33,7 +33,7 @@ def voiced_lag(memory: Integers, pair_lag: int) -> int:
     return best_lag if 8 * shared * shared > energy * earlier else 0
 
 
-@step
+@compiled
 def normalized(memory: Integers) -> Integers:
     """Shift the samples so that the largest fills 16 bits, and then drop 3 bits."""
     peak = 1
@@ -48,13 +48,13 @@ def normalized(memory: Integers) -> Integers:
     return scaled
 
 
-@step
+@compiled
 def correlation(samples: Integers, first: int, second: int) -> int:
     """Return the sum of products of the 120 samples from each of two places."""
     return clipping_sum(0, samples[first:], samples[second:], IN_ORDER)[0]
 
 
-@step
+@compiled
 def continue_period(memory: Integers, lag: int, excitation: Integers) -> None:
     """Repeat the last period through a frame, faded, in both ``memory`` and ``excitation``."""
     for n in range(FRAME):
@@ -62,7 +62,7 @@ def continue_period(memory: Integers, lag: int, excitation: Integers) -> None:
         excitation[n] = memory[PAST + n] = (FADE * sample) >> 15
 
 
-@step
+@compiled
 def make_noise(amplitude: int, seed: int, excitation: Integers) -> int:
     """Fill a frame with uniform noise, and return the generator's new seed."""
     for n in range(FRAME):

@@ -6,15 +6,15 @@ It is taken before the pitch post-filter, as the decoder itself remembers it.
 import numpy as np
 
 from svspec_ref.arrays import Integers
-from svspec_ref.coder.codec_files import step
 from svspec_ref.coder.fixed_point import advance, rounded, saturate, widened
 from svspec_ref.coder.g7231.concealment import FADE, PAST, continue_period, make_noise, voiced_lag
 from svspec_ref.coder.g7231.fields import FRAME, SUBFRAME
 from svspec_ref.coder.g7231.subframes import AMPLITUDES, TAPS
 from svspec_ref.coder.kinds import LOST, SPEECH
+from svspec_ref.compiled import compiled
 
 
-@step
+@compiled
 def build_excitation(
     kinds: Integers, lags: Integers, rows: Integers, levels: Integers, vectors: Integers
 ) -> Integers:
@@ -48,7 +48,7 @@ def build_excitation(
     return excitation
 
 
-@step
+@compiled
 def last_period(past: Integers, lag: int, period: Integers) -> None:
     """Fill ``period`` with the two samples before the last period, and then that period repeated.
 
@@ -61,7 +61,7 @@ def last_period(past: Integers, lag: int, period: Integers) -> None:
         period[n] = period[n - lag]
 
 
-@step
+@compiled
 def add_subframe(period: Integers, taps: Integers, pulses: Integers, present: Integers) -> None:
     """Fill ``present`` with the filtered period plus twice the pulses.
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from svspec_ref.arrays import Integers
-from svspec_ref.coder.codec_files import step
+from svspec_ref.compiled import compiled
 
 FRAME_BYTES = 24
 SUBFRAME, FRAME = 60, 240
@@ -27,7 +27,7 @@ WIDTHS = np.array(
 )
 
 
-@step
+@compiled
 def unpack(frames: Integers) -> Integers:
     """Cut each frame into fields, lowest bit first: (N, 24). A field that is absent is 0."""
     fields = np.zeros((len(frames), WIDTHS.shape[1]), np.int64)

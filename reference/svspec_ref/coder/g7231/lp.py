@@ -3,14 +3,14 @@
 import numpy as np
 
 from svspec_ref.arrays import Integers
-from svspec_ref.coder.codec_files import step
 from svspec_ref.coder.fixed_point import rounded, saturate
 from svspec_ref.coder.g7231.lsf import MEAN
+from svspec_ref.compiled import compiled
 
 COSINE = np.rint(16384 * np.cos(np.pi * np.arange(513) / 256)).astype(np.int64)
 
 
-@step
+@compiled
 def decode_lp(lsf: Integers) -> Integers:
     """Return a_1…a_10 of A(z) = 1 − Σ a_i z^-i for four subframes: (N, 4, 10) in Q13."""
     lp = np.zeros((len(lsf), 4, 10), np.int16)
@@ -26,7 +26,7 @@ def decode_lp(lsf: Integers) -> Integers:
     return lp
 
 
-@step
+@compiled
 def negated_cosine(lsf: int) -> int:
     """Return −cos in Q15, from 512 straight pieces around the circle."""
     # A long run of one codeword can push the first LSF just below 0.
@@ -35,7 +35,7 @@ def negated_cosine(lsf: int) -> int:
     return negated(rounded(32768 * COSINE[piece] + rise, 14))
 
 
-@step
+@compiled
 def cosines_to_lp(roots: Integers, work: Integers, lp: Integers) -> None:
     """Fill ``lp`` from A(z) = ((1 + z⁻¹)F(z) + (1 − z⁻¹)G(z)) / 2.
 
@@ -63,7 +63,7 @@ def cosines_to_lp(roots: Integers, work: Integers, lp: Integers) -> None:
         lp[10 - i] = negated(rounded(symmetric - antisymmetric, 13))
 
 
-@step
+@compiled
 def negated(value: int) -> int:
     """Saturate, change the sign and saturate again, so that −32768 never results."""
     return saturate(-saturate(value))

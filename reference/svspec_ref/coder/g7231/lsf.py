@@ -3,10 +3,11 @@
 import numpy as np
 
 from svspec_ref.arrays import Integers
-from svspec_ref.coder.codec_files import read_table, step
+from svspec_ref.coder.codec_files import read_table
 from svspec_ref.coder.fixed_point import rounded
 from svspec_ref.coder.g7231.fields import LPC
 from svspec_ref.coder.kinds import LOST, UNTRANSMITTED
+from svspec_ref.compiled import compiled
 
 MEAN = read_table("g7231", "lsf_mean")
 #: The three bands side by side, and where in the field LPC each LSF finds its band's index.
@@ -16,7 +17,7 @@ INDEX_SHIFT = np.array([16, 16, 16, 8, 8, 8, 0, 0, 0, 0])
 LOWEST, HIGHEST = 384, 32256
 
 
-@step
+@compiled
 def decode_lsf(fields: Integers, kinds: Integers) -> Integers:
     """Return each frame's LSFs: (N, 10). An untransmitted frame repeats the last ones received."""
     lsf = np.zeros((len(fields), 10), np.int64)
@@ -34,7 +35,7 @@ def decode_lsf(fields: Integers, kinds: Integers) -> Integers:
     return lsf
 
 
-@step
+@compiled
 def dequantize(code: int, previous: Integers, predictor: int, gap: int, lsf: Integers) -> None:
     """Fill ``lsf`` from the three indices in ``code``, with a predictor in Q15."""
     for j in range(10):
@@ -44,7 +45,7 @@ def dequantize(code: int, previous: Integers, predictor: int, gap: int, lsf: Int
         repeat(previous, lsf)
 
 
-@step
+@compiled
 def stabilize(lsf: Integers, gap: int) -> bool:
     """Move neighbours about ``gap`` apart in place, and say whether ten rounds were enough."""
     for _ in range(10):
@@ -62,7 +63,7 @@ def stabilize(lsf: Integers, gap: int) -> bool:
     return False
 
 
-@step
+@compiled
 def repeat(earlier: Integers, lsf: Integers) -> None:
     """Fill ``lsf`` with an earlier frame's."""
     for j in range(10):

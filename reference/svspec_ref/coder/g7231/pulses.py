@@ -5,11 +5,12 @@ from math import comb
 import numpy as np
 
 from svspec_ref.arrays import Integers
-from svspec_ref.coder.codec_files import read_table, step
+from svspec_ref.coder.codec_files import read_table
 from svspec_ref.coder.fixed_point import repeat_pulses
 from svspec_ref.coder.g7231.fields import GRID, HIGH_RATE, MSBPOS, POS, PSIG, SUBFRAME, TYPE
 from svspec_ref.coder.g7231.subframes import AMPLITUDES, LONG
 from svspec_ref.coder.kinds import SPEECH
+from svspec_ref.compiled import compiled
 
 REPEAT_OFFSET = read_table("g7231", "repeat_offset")
 REPEAT_GAIN = read_table("g7231", "repeat_gain")
@@ -19,7 +20,7 @@ SLOTS = 30
 CHOOSE = np.array([[comb(n, k) for n in range(SLOTS + 1)] for k in range(7)])
 
 
-@step
+@compiled
 def fixed_vectors(
     fields: Integers,
     kinds: Integers,
@@ -50,14 +51,14 @@ def fixed_vectors(
     return vectors
 
 
-@step
+@compiled
 def high_digit(shared: int, subframe: int) -> int:
     """Return a subframe's part of MSBPOS, which holds the top of all four position indices."""
     pair = shared // 90 if subframe < 2 else shared % 90
     return pair // 9 if subframe % 2 == 0 else pair % 9
 
 
-@step
+@compiled
 def free_pulses(
     count: int, index: int, signs: int, grid: int, amplitude: int, vector: Integers
 ) -> None:
@@ -74,7 +75,7 @@ def free_pulses(
         slot += 1
 
 
-@step
+@compiled
 def track_pulses(places: int, signs: int, grid: int, amplitude: int, vector: Integers) -> None:
     """Put a pulse on each of four tracks. A set sign bit means plus, unlike at the other rate."""
     for pulse in range(4):

@@ -7,7 +7,7 @@ past excitation down, and every later sample depends on that.
 import numpy as np
 
 from svspec_ref.arrays import Integers
-from svspec_ref.coder.codec_files import read_table, step
+from svspec_ref.coder.codec_files import read_table
 from svspec_ref.coder.fixed_point import (
     ACCUMULATOR,
     advance,
@@ -17,6 +17,7 @@ from svspec_ref.coder.fixed_point import (
     widened,
 )
 from svspec_ref.coder.g729.fields import SUBFRAME
+from svspec_ref.compiled import compiled
 
 #: Samples of past excitation that are kept.
 PAST = 154
@@ -34,7 +35,7 @@ NEWEST_FIRST = np.arange(10)[::-1].copy()
 SAFE_PEAK = ACCUMULATOR // int(np.abs(INTERPOLATOR).sum(axis=1).max())
 
 
-@step
+@compiled
 def build_excitation(
     lags: Integers,
     fractions: Integers,
@@ -68,7 +69,7 @@ def build_excitation(
     return excitation
 
 
-@step
+@compiled
 def adaptive_vector(memory: Integers, lag: int, fraction: int) -> None:
     """Fill the last 40 places of ``memory`` with what came lag + fraction/3 samples before each.
 
@@ -89,7 +90,7 @@ def adaptive_vector(memory: Integers, lag: int, fraction: int) -> None:
         peak = max(peak, abs(sample))
 
 
-@step
+@compiled
 def synthesize(excitation: Integers, weights: Integers, speech: Integers) -> bool:
     """Filter by 1/A(z) into ``speech``, after its ten past samples, and say if anything clipped.
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from svspec_ref.arrays import Integers
-from svspec_ref.coder.codec_files import step
 from svspec_ref.coder.kinds import SID, SPEECH
+from svspec_ref.compiled import compiled
 
 FRAME_BYTES = 10
 SUBFRAME = 40
@@ -20,7 +20,7 @@ SID_WIDTHS = np.array([1, 5, 4, 5])
 PLACES, SIGNS, GAIN_A, GAIN_B = (C1, C2), (S1, S2), (GA1, GA2), (GB1, GB2)
 
 
-@step
+@compiled
 def unpack(frames: Integers, kinds: Integers) -> Integers:
     """Cut each frame into fields, highest bit first: (N, 15). A field that is absent is 0."""
     fields = np.zeros((len(frames), len(SPEECH_WIDTHS)), np.int64)

@@ -3,10 +3,11 @@
 import numpy as np
 
 from svspec_ref.arrays import Integers
-from svspec_ref.coder.codec_files import read_table, step
+from svspec_ref.coder.codec_files import read_table
 from svspec_ref.coder.fixed_point import rounded, saturate, widened
 from svspec_ref.coder.g729.fields import GAIN_A, GAIN_B, SUBFRAME
 from svspec_ref.coder.kinds import LOST, SPEECH
+from svspec_ref.compiled import compiled
 
 #: Pitch gain in Q14 and γ in Q13. A subframe takes the sum of one row of each.
 CODEBOOK_A, CODEBOOK_B = read_table("g729", "gain_a"), read_table("g729", "gain_b")
@@ -22,7 +23,7 @@ QUIET = -14336
 DECIBELS_PER_BIT = 24660
 
 
-@step
+@compiled
 def decode_pitch_gains(fields: Integers, kinds: Integers) -> Integers:
     """Return the adaptive codebook's gain in each subframe: (N, 2) in Q14, and 0 in silence."""
     gains = np.zeros((len(fields), 2), np.int64)
@@ -38,7 +39,7 @@ def decode_pitch_gains(fields: Integers, kinds: Integers) -> Integers:
     return gains
 
 
-@step
+@compiled
 def decode_code_gains(fields: Integers, kinds: Integers, vectors: Integers) -> Integers:
     """Return the fixed codebook's gain in each subframe: (N, 2) in Q1, and 0 in silence."""
     gains = np.zeros((len(fields), 2), np.int64)
@@ -59,7 +60,7 @@ def decode_code_gains(fields: Integers, kinds: Integers, vectors: Integers) -> I
     return gains
 
 
-@step
+@compiled
 def predicted_level(vector: Integers, errors: tuple[int, int, int, int]) -> int:
     """Return 30 − 10·log₁₀(Σc²/40) + the weighted past errors, which is in dB, in Q8."""
     energy = 0
@@ -72,7 +73,7 @@ def predicted_level(vector: Integers, errors: tuple[int, int, int, int]) -> int:
     return level >> 15
 
 
-@step
+@compiled
 def scaled(factor: int, level: int) -> int:
     """Return γ·10^(level/20) in Q1, for γ in Q13 and a level in Q8."""
     exponent = (5439 * level) >> 8  # of 2, in Q15
@@ -81,7 +82,7 @@ def scaled(factor: int, level: int) -> int:
     return saturate(((factor >> 1) * mantissa) >> (25 - (exponent >> 15)))
 
 
-@step
+@compiled
 def log2(value: int) -> int:
     """Return the logarithm of a positive 32-bit number in Q15, from 32 straight pieces."""
     exponent = 30

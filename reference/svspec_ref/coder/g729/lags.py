@@ -3,15 +3,15 @@
 import numpy as np
 
 from svspec_ref.arrays import Integers
-from svspec_ref.coder.codec_files import step
 from svspec_ref.coder.g729.fields import P0, P1, P2
 from svspec_ref.coder.kinds import LOST, SPEECH
+from svspec_ref.compiled import compiled
 
 #: The extremes that a codeword can give. Encoders keep to 19⅓…143.
 SHORTEST, LONGEST = 19, 144
 
 
-@step
+@compiled
 def decode_lags(fields: Integers, kinds: Integers) -> tuple[Integers, Integers]:
     """Return each subframe's lag, and its fraction of −1, 0 or 1: both (N, 2)."""
     lags, fractions = np.zeros((len(fields), 2), np.int64), np.zeros((len(fields), 2), np.int64)
@@ -30,7 +30,7 @@ def decode_lags(fields: Integers, kinds: Integers) -> tuple[Integers, Integers]:
     return lags, fractions
 
 
-@step
+@compiled
 def parity_holds(code: int, parity: int) -> bool:
     """Say whether the parity bit and the six highest bits of P1 hold an odd number of ones."""
     ones = parity
@@ -39,7 +39,7 @@ def parity_holds(code: int, parity: int) -> bool:
     return ones % 2 == 1
 
 
-@step
+@compiled
 def absolute_lag(code: int) -> tuple[int, int]:
     """Decode P1: thirds of a sample below 85, and whole samples from there on."""
     if code < 197:
@@ -48,7 +48,7 @@ def absolute_lag(code: int) -> tuple[int, int]:
     return code - 112, 0
 
 
-@step
+@compiled
 def relative_lag(code: int, first_lag: int) -> tuple[int, int]:
     """Decode P2: thirds of a sample around the lag that the first subframe used."""
     offset = (code + 2) // 3 - 1

@@ -3,9 +3,9 @@
 import numpy as np
 
 from svspec_ref.arrays import Integers
-from svspec_ref.coder.codec_files import step
 from svspec_ref.coder.fixed_point import rounded, saturate, wrap
 from svspec_ref.coder.kinds import SID, UNTRANSMITTED
+from svspec_ref.compiled import compiled
 
 _EXACT = np.cos(np.pi * np.arange(65) / 64)
 COSINE = np.minimum(np.rint(2**15 * _EXACT[:-1]), 32767).astype(np.int64)
@@ -16,7 +16,7 @@ RESET = np.array([30000, 26000, 21000, 15000, 8000, 0, -8000, -15000, -21000, -2
 RESET_SILENCE = np.array([31441, 27566, 21458, 13612, 4663, -4663, -13612, -21458, -27566, -31441])
 
 
-@step
+@compiled
 def decode_lp(lsf: Integers, kinds: Integers) -> Integers:
     """Return a_0…a_10 of A(z) = Σ a_i z^-i for both subframes: (N, 2, 11) in Q12."""
     lp = np.zeros((len(lsf), 2, 11), np.int16)
@@ -35,7 +35,7 @@ def decode_lp(lsf: Integers, kinds: Integers) -> Integers:
     return lp
 
 
-@step
+@compiled
 def cosine(lsf: int) -> int:
     """Return the cosine in Q15 of an angle in Q13, from 64 straight pieces."""
     turn = (20861 * lsf) >> 15  # 16384 stands for π
@@ -43,7 +43,7 @@ def cosine(lsf: int) -> int:
     return saturate(COSINE[piece] + ((SLOPE[piece] * (turn & 255)) >> 12))
 
 
-@step
+@compiled
 def cosines_to_lp(cosines: Integers, work: Integers, lp: Integers) -> None:
     """Fill ``lp`` with A(z) = ((1 + z⁻¹)F(z) + (1 − z⁻¹)G(z)) / 2.
 

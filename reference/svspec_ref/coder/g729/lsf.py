@@ -3,10 +3,11 @@
 import numpy as np
 
 from svspec_ref.arrays import Integers
-from svspec_ref.coder.codec_files import read_table, step
+from svspec_ref.coder.codec_files import read_table
 from svspec_ref.coder.fixed_point import saturate
 from svspec_ref.coder.g729.fields import L0, L1, L2, L3
 from svspec_ref.coder.kinds import LOST, SID, SPEECH, UNTRANSMITTED
+from svspec_ref.compiled import compiled
 
 STAGE1 = read_table("g729", "lsf_stage1")
 STAGE2 = read_table("g729", "lsf_stage2")
@@ -24,7 +25,7 @@ RESET = (8192 * np.pi * np.arange(1, 11) / 11).astype(np.int64)
 LOWEST, SMALLEST_GAP, HIGHEST = 40, 321, 25681
 
 
-@step
+@compiled
 def decode_lsf(fields: Integers, kinds: Integers) -> Integers:
     """Return each frame's LSFs: (N, 10). An untransmitted frame has none, and gets zeros."""
     lsf = np.zeros((len(fields), 10), np.int64)
@@ -54,7 +55,7 @@ def decode_lsf(fields: Integers, kinds: Integers) -> Integers:
     return lsf
 
 
-@step
+@compiled
 def look_up_residual(fields: Integers, kind: int, residual: Integers) -> None:
     """Fill ``residual`` with the sum of both stages, its neighbours kept apart."""
     first, lower, upper = fields[L1], fields[L2], fields[L3]
@@ -68,7 +69,7 @@ def look_up_residual(fields: Integers, kind: int, residual: Integers) -> None:
         spread(residual, 5)
 
 
-@step
+@compiled
 def spread(residual: Integers, gap: int) -> None:
     """Going upward, move apart any neighbours that are closer than ``gap``."""
     for j in range(1, 10):
@@ -78,7 +79,7 @@ def spread(residual: Integers, gap: int) -> None:
             residual[j] += shortfall
 
 
-@step
+@compiled
 def prediction(past: Integers, predictor: int, j: int) -> int:
     """Return what the four past residuals add to LSF ``j``, in Q28."""
     total = 0
@@ -87,7 +88,7 @@ def prediction(past: Integers, predictor: int, j: int) -> int:
     return total
 
 
-@step
+@compiled
 def remember(past: Integers, residual: Integers) -> None:
     """Make ``residual`` the newest of the past ones."""
     for j in range(10):
@@ -96,7 +97,7 @@ def remember(past: Integers, residual: Integers) -> None:
         past[0, j] = residual[j]
 
 
-@step
+@compiled
 def stabilize(lsf: Integers) -> None:
     """Order and space one frame's LSFs in place. It is one pass of swaps, and no full sort."""
     for j in range(9):

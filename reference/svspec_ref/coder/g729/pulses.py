@@ -3,16 +3,16 @@
 import numpy as np
 
 from svspec_ref.arrays import Integers
-from svspec_ref.coder.codec_files import step
 from svspec_ref.coder.fixed_point import repeat_pulses
 from svspec_ref.coder.g729.fields import PLACES, SIGNS, SUBFRAME
 from svspec_ref.coder.kinds import LOST, SPEECH
+from svspec_ref.compiled import compiled
 
 #: Limits of β, the gain of repeated pulses: 0.2 and 0.7945 in Q14.
 WEAKEST, STRONGEST = 3277, 13017
 
 
-@step
+@compiled
 def fixed_vectors(
     fields: Integers, kinds: Integers, lags: Integers, pitch_gains: Integers
 ) -> Integers:
@@ -32,7 +32,7 @@ def fixed_vectors(
     return vectors
 
 
-@step
+@compiled
 def place_pulses(places: int, signs: int, vector: Integers) -> None:
     """Put a pulse on each of four tracks, by the low 13 bits of C and the low 4 of S."""
     positions = (
@@ -45,7 +45,7 @@ def place_pulses(places: int, signs: int, vector: Integers) -> None:
         vector[positions[pulse]] = 8191 if signs >> pulse & 1 else -8192
 
 
-@step
+@compiled
 def next_random(seed: int) -> int:
     """Return the next 16 bits of the generator that makes up a lost frame's pulses."""
     return (31821 * seed + 13849) & 65535
