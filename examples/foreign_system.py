@@ -11,7 +11,7 @@ import numpy as np
 
 
 def pairs(path):
-    return [line.split(maxsplit=1) for line in path.read_text().splitlines()]
+    return [line.split(maxsplit=1) for line in path.read_text(encoding="utf-8").splitlines()]
 
 
 def spectrum(path):

@@ -24,7 +24,7 @@ def compiled(function: Function) -> Function:
     and tables into the machine code, yet watches only the function's own file. It files that code
     under the function's name, so the name gets a checksum of the rest.
     """
-    if numba.config.DISABLE_JIT:
+    if numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
         return function
     folder = Path(inspect.getfile(function)).parent
     function.__qualname__ += f"_{_checksum(_REFERENCE):08x}{_checksum(folder):08x}"
@@ -40,7 +40,7 @@ def _checksum(folder: Path) -> int:
     return zlib.crc32(b"".join(path.read_bytes() for path in paths if path.is_file()))
 
 
-class _Announcer(event.Listener):  # type: ignore[misc]
+class _Announcer(event.Listener):
     """Logs that a loop is being compiled, as opposed to loaded."""
 
     def on_start(self, event: Any) -> None:
@@ -57,4 +57,4 @@ class _Announcer(event.Listener):  # type: ignore[misc]
         pass
 
 
-event.register("numba:compile", _Announcer())
+event.register("numba:compile", _Announcer())  # type: ignore[no-untyped-call]

@@ -108,6 +108,8 @@ REFUSALS = {
     "serial-slipped": ("g729", SERIAL[:164] + SERIAL[166:], "frame 2, at byte 164, lacks"),
     "serial-bad-word": ("g729", SERIAL + serial_frame(80, 5), "frame 47 holds the word 0x0005"),
     "serial-bad-count": ("g729", SERIAL + serial_frame(9), "frame 47 has 9 bits"),
+    "big-endian": ("g729", np.frombuffer(SERIAL, "<u2").byteswap().tobytes(), "big-endian"),
+    "mp3": ("g729", b"\xff\xe3" + NOISE, "MP3 audio"),
     "annex-d": ("g729", serial_frame(64), "Annex D"),
     "annex-e": ("g729", SERIAL + serial_frame(118), "Annex E"),
     "g7231-as-g729": ("g729", G723, "is a G.723.1 stream"),

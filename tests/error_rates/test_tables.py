@@ -120,6 +120,18 @@ def test_missing_cells_prevent_a_pass_but_do_not_hide_a_fault():
     assert judge_table(changed(lambda *_: None), "htimit").outcome == "incomplete"
 
 
+def test_many_missing_cells_share_a_line_and_a_few_are_named():
+    one = EerTable(DSR, "one cell", {(("off", "A", "ST1"), "cb1"): 5.1})
+    text = verdict_text(judge_table(one, "htimit"))
+    assert re.search(r"and 238 more +missing", text) and "5.10" in text
+    assert text.count("\n") < 50
+    first = next(iter(PUBLISHED.eers))[0]
+    text = verdict_text(
+        judge_table(changed(lambda r, _, eer: None if r == first else eer), "htimit")
+    )
+    assert " more " not in text.partition("Results:")[0] and text.count("missing") > 10
+
+
 @pytest.mark.parametrize("shift", [0, 20])
 def test_another_corpus_is_never_judged(shift):
     verdict = judge_table(changed(lambda row, handset, eer: eer + shift), "<b>Libri|Speech\n#")

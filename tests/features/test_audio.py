@@ -119,6 +119,7 @@ BAD = {
     "sample_rate": sphere(bytes(900), 400).replace(b"-i 8000", b"-i 8kHz"),
     "not closed": encoded()[:40] + (800).to_bytes(4, "little") + encoded()[44:],
     "files were joined": 2 * encoded(),
+    "second FLAC header": 2 * encoded(format="FLAC"),
     "AIFF is not read": encoded(format="AIFF"),
     "NaN": encoded(np.array([0, np.nan]), subtype="FLOAT"),
     "full scale at": encoded(SAMPLES * 32768, subtype="FLOAT"),

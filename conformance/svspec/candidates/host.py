@@ -3,11 +3,12 @@
 import dataclasses
 import importlib
 import importlib.util
+import io
 import os
 import sys
 from pathlib import Path
 from types import ModuleType
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from svspec import compile_notice
 from svspec.candidates import protocol
@@ -72,6 +73,8 @@ def main(target: str) -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
+    for log in (sys.stdout, sys.stderr):  # on Windows, printing a Greek letter would raise
+        cast(io.TextIOWrapper, log).reconfigure(encoding="utf-8", errors="backslashreplace")
     compile_notice.show()
 
     catalogue()  # before the candidate's folder can shadow a module that it imports

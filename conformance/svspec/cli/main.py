@@ -52,7 +52,9 @@ def main() -> None:
         if ending.name in ("SIGTERM", "SIGHUP") and signal.getsignal(ending) == signal.SIG_DFL:
             signal.signal(ending, lambda number, _: sys.exit(128 + number))
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # Greek letters on a legacy console
+        # JSON in a pipe or a file must be UTF-8, which is not the default on Windows.
+        encoding = sys.stdout.encoding if sys.stdout.isatty() else "utf-8"
+        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
     compile_notice.show()
     try:
         app(prog_name="svspec")

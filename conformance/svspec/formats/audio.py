@@ -18,6 +18,7 @@ LOWEST_RATE, HIGHEST_RATE = 1000, 768_000
 #: libsndfile's names; SPHERE reaches it as RAW. In its other formats we could not see a cut.
 _FORMATS = {"WAV", "WAVEX", "RF64", "FLAC", "RAW"}
 _SIGNATURE = re.compile(rb"(RIFF|RIFX|RF64)....WAVE|fLaC|NIST_1A", re.DOTALL)
+_FLAC_HEADER = re.compile(rb"fLaC[\x00\x80]\x00\x00\x22")
 _SUFFIXES = {".wav", ".flac", ".sph"}
 #: What SoX, arecord and FFmpeg put for the size of the data when they write to a pipe.
 _UNKNOWN_SIZES = (range(0x7FFF_0000, 0x8000_0001), range(0xFFFF_FFFF, 2**32))
@@ -79,6 +80,8 @@ def _decode(content: bytes, channel: int | None) -> tuple[Reals, int]:
         if not LOWEST_RATE <= sound.samplerate <= HIGHEST_RATE:
             limits = f"{LOWEST_RATE} to {HIGHEST_RATE} Hz"
             raise ValueError(f"its sample rate of {sound.samplerate} Hz is outside {limits}")
+        if sound.format == "FLAC" and len(_FLAC_HEADER.findall(content)) > 1:
+            raise ValueError("it holds a second FLAC header: files were joined end to end")
         if promised == _UNKNOWN_LENGTH:
             raise ValueError("its header gives no length, as when written to a pipe; re-encode it")
         samples = _one_channel(sound, channel)

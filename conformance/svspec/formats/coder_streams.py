@@ -10,6 +10,8 @@ from svspec.formats.stream_evidence import Stream
 from svspec.formats.stream_names import NAMES, STREAM_SUFFIXES
 
 AUDIO_HEADER = re.compile(rb"RIF[FX]|RF64|FORM|NIST_1A|fLaC|OggS|caff|\.snd|ID3[\x02-\x04]\x00")
+#: A valid stream may start so too, so this only explains a refusal.
+_MP3_START = re.compile(rb"\xff[\xe2\xe3\xf2\xf3\xfa\xfb]")
 
 
 def read_stream(path: Path, codec: str, losses: Path | None = None) -> Stream:
@@ -26,7 +28,8 @@ def read_stream(path: Path, codec: str, losses: Path | None = None) -> Stream:
         if _is_stream(data, other):
             raise InputError(wrong_codec) from error
         named = f"{path} with {losses}" if losses else path
-        raise InputError(f"{named} cannot be read as {NAMES[codec]}: {error}") from error
+        cause = f"it starts like MP3 audio, and {error}" if _MP3_START.match(data) else error
+        raise InputError(f"{named} cannot be read as {NAMES[codec]}: {cause}") from error
 
 
 def parse_stream(data: bytes, codec: str, losses: bytes | None = None) -> Stream:
@@ -35,6 +38,8 @@ def parse_stream(data: bytes, codec: str, losses: bytes | None = None) -> Stream
         raise InputError("it is empty")
     if AUDIO_HEADER.match(data):
         raise InputError("it is audio, not a bit-stream. To have it encoded, save it as .wav")
+    if is_serial(data[1::-1] + data[3:1:-1]):
+        raise InputError("it is serial G.729 in big-endian order. Swap each pair of bytes")
     if codec == "g729":
         return parse_g729(data)
     if is_serial(data):

@@ -11,6 +11,8 @@ from svspec.judge.orderings import Ordering
 from svspec.judge.table_verdict import Comparison, TableVerdict
 from svspec.text import markdown_text, one_line
 
+_MISSING_LISTED = 10
+
 
 @dataclass(frozen=True)
 class Section:
@@ -49,7 +51,7 @@ def sections(verdict: TableVerdict) -> list[Section]:
     headers = ["Figure", "Published", "Candidate", "Difference", "Band", "Status"]
     found = []
     for family in FAMILIES:
-        rows = [_figure_row(figure) for figure in verdict.comparisons if figure.family == family]
+        rows = _figure_rows([each for each in verdict.comparisons if each.family == family])
         found.append(Section(f"By {family} (%)", headers, rows))
     headers = ["Claim", "Said higher", "Said lower", "Gates", "Status"]
     found.append(Section("Orderings (%)", headers, list(map(_ordering_row, verdict.orderings))))
@@ -85,6 +87,15 @@ def verdict_json(verdict: TableVerdict) -> str:
 def _table(section: Section, style: str) -> str:
     alignment = ["left", *["right"] * (len(section.headers) - 2), "left"]
     return tabulate(section.rows, section.headers, style, disable_numparse=True, colalign=alignment)
+
+
+def _figure_rows(figures: list[Comparison]) -> list[list[str]]:
+    """Give many missing figures one row between them, so that they do not bury the rest."""
+    missing = [figure.name for figure in figures if figure.status == "missing"]
+    if len(missing) <= _MISSING_LISTED:
+        return list(map(_figure_row, figures))
+    rows = [_figure_row(figure) for figure in figures if figure.status != "missing"]
+    return [*rows, [f"{missing[0]} and {len(missing) - 1} more", "", "", "", "", "missing"]]
 
 
 def _figure_row(figure: Comparison) -> list[str]:

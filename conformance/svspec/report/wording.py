@@ -4,6 +4,7 @@ import shlex
 import subprocess
 import sys
 from collections import Counter
+from collections.abc import Sequence
 
 from svspec.judge.result import CaseResult, ClauseResult, Comparison, ProfileResult, Result
 from svspec.spec.equations import EQUATIONS
@@ -88,7 +89,7 @@ def replay_command(result: Result, case: CaseResult) -> str:
     return shell_line([*result.replay, "--case", case.id])
 
 
-def shell_line(words: list[str]) -> str:
+def shell_line(words: Sequence[str]) -> str:
     """Return a command, quoted for this system's shell."""
     return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
 

@@ -1,7 +1,6 @@
 """``svspec export``."""
 
 import json
-import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -43,6 +42,7 @@ def command(
     from svspec.experiments.corpora import open_corpus
     from svspec.experiments.export import export
     from svspec.formats.eer_tables import named_row
+    from svspec.report.wording import shell_line
 
     columns = {} if row is None else named_row(row)
     opened = open_corpus(corpus, customer_list=customers, impostor_list=impostors)
@@ -61,7 +61,5 @@ def command(
     print(one_line(f"Wrote {task['trials']:,} trials to {out}: {opened.label}"))
     print(f"On each handset, {targets:,} target and {others:,} impostor trials count.")
     print(one_line(f"The answers are in {key}. Keep it from the system, and judge its scores with"))
-    print(
-        "  "
-        + one_line(f"svspec tables SCORES --key {shlex.quote(str(key))} --corpus {opened.name}")
-    )
+    judging = ["svspec", "tables", "SCORES", "--key", str(key), "--corpus", opened.name]
+    print("  " + one_line(shell_line(judging)))

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import shlex
 from collections.abc import Iterable, Mapping, Sequence
 
 from tabulate import tabulate
@@ -11,6 +10,7 @@ from svspec.formats.layouts import Layout
 from svspec.judge.reproduction import CellResult, Reproduction
 from svspec.report.markdown import markdown_table
 from svspec.report.reproduction import sections
+from svspec.report.wording import shell_line
 from svspec.text import markdown_text, one_line
 
 
@@ -36,7 +36,7 @@ def markdown(found: Reproduction, figures: Mapping[str, str]) -> str:
     )
     blocks = [
         f"# {markdown_text(sections.title(found))}",
-        f"    {one_line(shlex.join(found.command))}",
+        f"    {one_line(shell_line(found.command))}",
         *(f"**{markdown_text(line)}**" for line in sections.verdicts(found)),
         "\n".join(f"- **{label}:** {markdown_text(text)}" for label, text in sections.facts(found)),
         *main,
