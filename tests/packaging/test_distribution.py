@@ -1,8 +1,8 @@
 """What a wheel and an sdist hold, built as a release is: the wheel from the sdist."""
 
+import shutil
 import subprocess
 import sys
-import tarfile
 import zipfile
 from pathlib import Path
 
@@ -23,8 +23,7 @@ def build(kind, source, folder):
 @pytest.fixture(scope="module")
 def source(tmp_path_factory):
     folder = tmp_path_factory.mktemp("unpacked")
-    with tarfile.open(build("sdist", REPOSITORY, tmp_path_factory.mktemp("sdist"))) as archive:
-        archive.extractall(folder, filter="data")
+    shutil.unpack_archive(build("sdist", REPOSITORY, tmp_path_factory.mktemp("sdist")), folder)
     (root,) = folder.iterdir()
     return root
 
