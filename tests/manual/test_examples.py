@@ -1,0 +1,158 @@
+"""Each page's shell and Python examples run, in order, and give what the page shows."""
+
+import ast
+import contextlib
+import io
+import os
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import typer
+from typer.testing import CliRunner
+
+from svspec.cli.main import app
+from tests.manual.inputs import INPUTS
+from tests.manual.pages import MANUAL, blocks, commands
+from tests.support import program
+
+#: How a command starts, and why it is not run here. Those of svspec are still parsed.
+NOT_RUN = {
+    "pip install": "it installs",
+    "tox": "it installs; test_references.py checks the environment's name",
+    "python -m benchmarks": "it takes minutes",
+    "svspec reproduce": "it takes minutes; tests/experiments runs small selections",
+    "svspec check --eers": "the same",
+    "svspec export": "it writes 300 MB; tests/export does the same for five speakers",
+    "python examples/foreign_system.py": "it needs that export",
+    "svspec tables scores.txt --key key.csv": "it needs that export",
+    "svspec check candidate.py": "it needs the reader's code; tests/guide/test_init.py writes it",
+    "svspec check --command 'octave --no-window-system --quiet --norc candidate.m'": "the same",
+    "c++ -std=c++17 -o candidate": "the same",
+    "svspec check --command ./candidate": "the same",
+    "svspec check --command 'octave --no-window-system --quiet --norc examples/": (
+        "tests/examples/test_octave.py runs it"
+    ),
+    "svspec check examples/sklearn_candidate.py": "tests/examples/test_sklearn.py runs it",
+}
+
+#: How a command starts, and the status that its page gives it. All others must end with 0.
+STATUS = {
+    "svspec check svspec.faults.named:": 1,
+    "svspec check mine.py --cases fuzz-cases": 1,
+    "svspec fuzz mine.py": 1,
+    "svspec verify call.g729 --model speakers.model --speaker 1320": 1,
+}
+
+#: Blocks that are no programs. test_samples.py reads the files among them.
+NOT_CODE = {"csv", "json", "toml", "yaml", "math", "text"}
+
+
+def look_up(table, words):
+    line = shlex.join(words)
+    return next((value for start, value in table.items() if line.startswith(start)), None)
+
+
+def parse(words):
+    """Raise a usage error unless the command line takes these words."""
+    name, *rest = words[1:]
+    typer.main.get_command(app).commands[name].make_context(name, rest)
+
+
+def execute(words):
+    """Return a command's status and output."""
+    match words:
+        case ["svspec", *rest]:
+            result = CliRunner().invoke(app, rest, catch_exceptions=False)
+            return result.exit_code, result.output
+        case ["cd", folder]:
+            os.chdir(folder)
+            return 0, ""
+        case ["pytest", *_]:
+            words = [sys.executable, "-m", *words]
+        case ["c++", *rest]:
+            words = [program("c++"), *rest]
+        case _:
+            pytest.fail(f"neither run nor listed in NOT_RUN: {shlex.join(words)}")
+    run = subprocess.run(words, capture_output=True, text=True, check=False)
+    return run.returncode, run.stdout + run.stderr
+
+
+def without_figures(text):
+    """Figures, hashes and line breaks depend on the input, which is not the page's."""
+    return " ".join(re.sub(r"-?[\da-f]*\d[\da-f.]*", "#", text).split())
+
+
+def run_shell(block, *, only_svspec):
+    for words, shown in commands(block):
+        if only_svspec and words[0] != "svspec":
+            continue
+        if look_up(NOT_RUN, words):
+            if words[0] == "svspec":
+                parse(words)
+            continue
+        status, output = execute([os.path.expandvars(word) for word in words])
+        assert status == (look_up(STATUS, words) or 0), f"{shlex.join(words)}\n{output}"
+        for line in shown:
+            assert without_figures(line) in without_figures(output), output
+
+
+def run_python(block):
+    """Run it, or save it if its first line names a file.
+
+    A comment that is a literal gives its expression's value, and one below a print its output.
+    """
+    if name := re.match(r"# (\w+\.py)\n", block):
+        Path(name[1]).write_text(block, encoding="utf-8")
+        return
+    lines, names = [*block.splitlines(), ""], {}
+    for statement in ast.parse(block).body:
+        source = ast.unparse(statement)
+        if not isinstance(statement, ast.Expr):
+            exec(source, names)
+            continue
+        with contextlib.redirect_stdout(io.StringIO()) as printed:
+            value = eval(source, names)
+        line, below = lines[statement.end_lineno - 1 : statement.end_lineno + 1]
+        if literal := re.search(r"  # (['(\[\d].*|True|False)$", line):
+            assert value == ast.literal_eval(literal[1]), source
+        if source.startswith("print(") and below.startswith("# "):
+            assert printed.getvalue() == below.removeprefix("# ") + "\n"
+
+
+@pytest.mark.parametrize("page", [page for page in MANUAL if blocks(page)])
+def test_the_examples(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("SPEECH", "test-clean")
+    if page in INPUTS:
+        INPUTS[page]()
+    for language, block in blocks(page):
+        if language == "python":
+            run_python(block)
+        elif language in ("sh", "console"):
+            run_shell(block, only_svspec=page == "README.md")
+        else:
+            assert language in NOT_CODE, f"a block in {language!r} is neither run nor listed"
+
+
+@pytest.mark.parametrize(
+    ("block", "complaint"),
+    [
+        ("make all", "neither run nor listed"),
+        ("svspec reproduce dsr --quik", "No such option"),
+        ("svspec explain --jsn", "2 == "),
+        ("$ svspec --version\nanother name", "another name"),
+    ],
+)
+def test_a_wrong_command_is_noticed(block, complaint):
+    with pytest.raises((Exception, pytest.fail.Exception), match=complaint):
+        run_shell(block, only_svspec=False)
+
+
+@pytest.mark.parametrize("block", ["1 + 1  # 3", "print(2)\n# 3"])
+def test_a_wrong_value_is_noticed(block):
+    with pytest.raises(AssertionError):
+        run_python(block)
