@@ -1,6 +1,5 @@
-"""Judge automatic mutants of the reference: ``tox -e mutation -- controls|practice|score``.
+"""Judge automatic mutants of the reference: ``tox -e mutation -- practice|score``.
 
-controls   each file unchanged must pass, and made to raise on import must be noticed
 practice   list the survivors of the practice half, for which vectors may then be written
 score      judge a sample of the held-out half, and write reports/mutation.md
 """
@@ -21,17 +20,17 @@ REPORTS = Path(__file__).parents[2] / "reports"
 SEED, SIZE = 1, 800
 
 
-def controls(trials: list[judge.Trial]) -> int:
-    faults = 0
+def run_controls(trials: list[judge.Trial]) -> None:
+    """Stop unless each file passes when changed to no effect, and is caught when it raises."""
+    one_of_each = list({each.case.subject: each for each in reversed(trials)}.values())
     for file, source in mutants.sources().items():
         same, broken = (
-            judge.judge(Mutant(file, "", "", "", source + ending), trials)
+            judge.judge(Mutant(file, "", "", "", source + ending), one_of_each)
             for ending in ("pass\n", "raise RuntimeError\n")
         )
-        sound = same.tier is None and same.share == 0 and broken.cause == "would not start"
-        print("sound" if sound else "UNSOUND", file, *same.profiles, flush=True)
-        faults += not sound
-    return int(faults > 0)
+        if same.tier or same.share or broken.cause != "would not start":
+            sys.exit(f"a control failed, so no score could be trusted:\n{same}\n{broken}")
+    print(f"The controls hold for {len(mutants.sources())} files.", flush=True)
 
 
 def judge_all(sample: list[Mutant], trials: list[judge.Trial], log: Path) -> list[Outcome]:
@@ -46,19 +45,18 @@ def judge_all(sample: list[Mutant], trials: list[judge.Trial], log: Path) -> lis
     return outcomes
 
 
-def main() -> int:
+def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("action", choices=["controls", "practice", "score"])
+    parser.add_argument("action", choices=["practice", "score"])
     parser.add_argument("--seed", type=int, default=SEED)
     parser.add_argument("--size", type=int, default=SIZE)
     options = parser.parse_args()
 
     gc.freeze()  # or each forked process would copy the pages that the collector touches
     trials = judge.survey()
-    if options.action == "controls":
-        return controls(trials)
+    run_controls(trials)
     population = [site for each in mutants.sources().items() for site in mutants.sites(*each)]
     held_out = options.action == "score"
     sample = mutants.sample(population, held_out=held_out, seed=options.seed, size=options.size)
@@ -66,8 +64,7 @@ def main() -> int:
     folder = REPORTS if held_out else REPORTS / "runs"
     write_text(folder / "mutation.md", render(outcomes, options.seed, len(population)))
     print("The report is", folder / "mutation.md")
-    return 0
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()
