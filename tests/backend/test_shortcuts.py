@@ -136,5 +136,33 @@ def test_a_decision_on_the_mean_score():
     assert is_caught("verify_claim", verify_claim)
 
 
-def test_training_with_an_occupancy_of_its_own():
-    assert is_caught("gmm_train", altered("gmm_train", "minimum_occupancy", lambda _: 1e-9))
+@pytest.mark.parametrize("operation", ["gmm_train", "gmm_fit"])
+@pytest.mark.parametrize(
+    ("name", "change"),
+    [
+        ("minimum_occupancy", lambda _: 1e-9),
+        ("minimum_gain", lambda _: 0),
+        ("minimum_gain", lambda gain: gain / 300),
+        ("minimum_gain", lambda gain: max(gain, 1e-5)),
+        ("iterations", lambda count: count + 1),
+    ],
+)
+def test_training_with_a_setting_of_its_own(operation, name, change):
+    assert is_caught(operation, altered(operation, name, change))
+
+
+@pytest.mark.parametrize("operation", ["kmeans_start", "gmm_train", "gmm_fit"])
+@pytest.mark.parametrize("cap", [10, 100])
+def test_a_cap_on_the_iterations(operation, cap):
+    assert is_caught(operation, altered(operation, "iterations", lambda count: min(count, cap)))
+
+
+def test_a_component_split_into_twins():
+    def gmm_fit(components, **rest):
+        if components == 1:
+            return RIGHT.gmm_fit(components=1, **rest)
+        weights, means, variances = RIGHT.gmm_fit(components=components - 1, **rest)
+        weights[0] /= 2
+        return tuple(each[[0, *range(len(weights))]] for each in (weights, means, variances))
+
+    assert is_caught("gmm_fit", gmm_fit)

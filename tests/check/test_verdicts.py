@@ -127,4 +127,4 @@ def test_selecting_an_operation_runs_its_properties_too():
         return gmm_fit(iterations=iterations if rest["components"] == 1 else 0, **rest)
 
     result = judged({"only": ["gmm_fit"], "profiles": ["backend"]}, gmm_fit=stops_after_k_means)
-    assert (result.status, statuses(result)) == (Exit.FAIL, {"training.own-start": "fail"})
+    assert (result.status, statuses(result)["training.own-start"]) == (Exit.FAIL, "fail")

@@ -89,6 +89,17 @@ def starts():
     ]:
         yield kmeans(name, clause, description, arguments, expected)
 
+    # Each cluster's outlier goes to the cluster before, once that one has lost its own.
+    cores = 10 * np.arange(-55, 55)
+    sizes = np.repeat([4, 3, 4], [105, 1, 4])
+    yield kmeans(
+        "iterations-105",
+        "training.kmeans",
+        "A row of 110 clusters, along which each iteration moves one more frame.",
+        given([*cores.repeat(3), *cores[1:] - 6], [cores[0], *cores[1:] - 1.5], 105, floor=10),
+        model(sizes / sizes.sum(), cores + np.repeat([1, 0, -1.5], [105, 1, 4]), [10] * 110),
+    )
+
     draw = kmeans.draw("drawn")
     frames = draw.reals((150, 3), -3, 3) * [1, 2, 0.5]
     for iterations in (1, 2, 5):
@@ -234,6 +245,7 @@ def large_trainings():
         ("one-step", LIKELIHOOD, (100, 12), 4, 1, 0),
         ("ten-steps", LIKELIHOOD, (300, 4), 3, 10, 0),
         ("forty-steps", LIKELIHOOD, (300, 1), 2, 40, 0),
+        ("many-steps", "training.stopping", (300, 1), 4, 120, 0),
         ("long", LIKELIHOOD, (2100, 2), 2, 2, 0),
         ("stops-early", "training.stopping", (200, 3), 3, 50, 0.03),
         ("stops-early-on-many-frames", "training.stopping", (1100, 2), 2, 50, 0.03),

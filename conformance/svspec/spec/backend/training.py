@@ -226,8 +226,8 @@ def gmm_fit(
 ) -> Model:
     """Train a GMM from nothing: k-means from the candidate's own random centres, then gmm_train.
 
-    Any generator, choice of centres and number of k-means iterations will do. The same seed must
-    give the same model.
+    Any generator, choice of centres and number of k-means iterations will do. The same frames,
+    components, floor and seed must give the same start, whatever the other arguments are.
     """
     safeguards = training.Safeguards(variance_floor, minimum_occupancy)
     generator = np.random.default_rng(seed)
