@@ -129,7 +129,7 @@ def _deviation(cell: CellResult) -> float:
 
 def _claim_row(outcome: ClaimOutcome) -> list[str]:
     sides = ["" if each is None else f"{each:.2f}" for each in (outcome.higher, outcome.lower)]
-    interval = " to ".join(f"{edge:+.2f}" for edge in outcome.interval or ())
+    interval = " to ".join(f"{edge:+z.2f}" for edge in outcome.interval or ())
     return [outcome.claim, outcome.section, *sides, interval, outcome.status]
 
 
