@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from svspec.spec.both_codecs import first_half_decoded_alike
 from svspec.spec.clauses import CONSEQUENCE, DECISION, standard
 from svspec.spec.fields import Array, Values, integers
 from svspec.spec.g7231.frames import (
@@ -99,11 +100,7 @@ def g7231_decode(frames: Array, lost: Array) -> tuple[Array, Array, Array, Array
 @topic.property("g7231.reset", ["g7231_decode"], inputs=any_frames)
 def g7231_ignores_the_future(candidate: Caller, given: Values) -> Iterator[Expectation]:
     """The first half of a stream, decoded after the whole, gives the first half of the answers."""
-    half = len(given["lost"]) // 2
-    whole = candidate.call("g7231_decode", given)
-    start = candidate.call("g7231_decode", {name: array[:half] for name, array in given.items()})
-    for name, array in start.items():
-        yield Expectation(name, array, whole[name][:half], EXACT)
+    yield from first_half_decoded_alike(candidate, given, "g7231_decode")
 
 
 @topic.property("g7231.lost-filter", ["g7231_decode"], inputs=speech_frames)

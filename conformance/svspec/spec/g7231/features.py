@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from svspec.spec.both_codecs import rows_after_a_delay, rows_without_the_last_frame
 from svspec.spec.clauses import CONSEQUENCE, DECISION, paper
 from svspec.spec.draw import Draw
 from svspec.spec.fields import Array, Values, integers, reals
@@ -132,17 +133,13 @@ def g7231_feature_c(frames: Array, lost: Array) -> Array:
 @topic.property("g7231-features.a", ["g7231_feature_a"], inputs=_audio, examples=2)
 def g7231_feature_a_follows_a_delay(candidate: Caller, given: Values) -> Iterator[Expectation]:
     """240 zeros ahead of the audio move Feature A down by one row."""
-    plain = candidate.call("g7231_feature_a", given)["features"]
-    later = candidate.call("g7231_feature_a", {"samples": np.pad(given["samples"], (240, 0))})
-    yield Expectation("features", later["features"][1:], plain, FEATURE_A)
+    yield rows_after_a_delay(candidate, given, "g7231_feature_a", 240, FEATURE_A)
 
 
 @topic.property("g7231-features.b", ["g7231_feature_b"], inputs=_stream, examples=2)
 def g7231_feature_b_needs_no_later_frame(candidate: Caller, given: Values) -> Iterator[Expectation]:
     """Leaving out the last frame leaves the earlier rows of Feature B as they were."""
-    whole = candidate.call("g7231_feature_b", given)["features"]
-    part = candidate.call("g7231_feature_b", {name: given[name][:-1] for name in given})["features"]
-    yield Expectation("features", part, whole[: len(part)], CEPSTRUM)
+    yield rows_without_the_last_frame(candidate, given, "g7231_feature_b")
 
 
 declare_long_input(topic, "g7231_feature_a", "g7231-features.a", samples=240)

@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from svspec.spec.both_codecs import KINDS
 from svspec.spec.clauses import standard
 from svspec.spec.draw import Draw
 from svspec.spec.fields import Array, Values, integers
 from svspec.spec.g7231.frames import (
     FIELDS,
     FRAMES,
-    KINDS,
     LOST_FLAGS,
     LP,
     LSF,

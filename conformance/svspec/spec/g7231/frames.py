@@ -11,12 +11,6 @@ from svspec_ref.coder.kinds import LOST, checked, losses_in_silence_ignored
 
 FRAMES = integers("frames", "N 24", "each frame's bytes, padded with zeros on the right")
 LOST_FLAGS = integers("lost", "N", "1 for a lost frame, else 0")
-KINDS = integers(
-    "kinds",
-    "N",
-    "0 untransmitted, 1 speech, 2 SID, 3 lost; a loss counts as untransmitted if the last frame "
-    "before it that was not lost is of kind 0 or 2",
-)
 FIELDS = integers(
     "fields",
     "N 24",

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from svspec.spec.both_codecs import excitation_around_silence, feature_c_of_own_decoder
 from svspec.spec.draw import Draw
 from svspec.spec.fields import Values
 from svspec.spec.g7231.frames import pack, random_fields
-from svspec.spec.lpcc.gaps import excitation_around_silence, feature_c_of_own_decoder
 from svspec.spec.properties import Caller, Expectation
 from svspec.spec.topic import Topic
 from svspec_ref.coder.features import G7231

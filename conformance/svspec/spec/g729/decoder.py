@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from svspec.spec.both_codecs import KINDS, first_half_decoded_alike
 from svspec.spec.clauses import CONSEQUENCE, DECISION, standard
 from svspec.spec.fields import Array, Values, integers
-from svspec.spec.g729.frames import EXCITATION, FRAMES, KINDS, LP, LSF, any_frames, speech_frames
+from svspec.spec.g729.frames import EXCITATION, FRAMES, LP, LSF, any_frames, speech_frames
 from svspec.spec.properties import Caller, Expectation
 from svspec.spec.tolerance import EXACT
 from svspec.spec.topic import Topic
@@ -93,11 +94,7 @@ def g729_decode(frames: Array, kinds: Array) -> tuple[Array, Array, Array, Array
 @topic.property("g729.reset", ["g729_decode"], inputs=any_frames)
 def g729_ignores_the_future(candidate: Caller, given: Values) -> Iterator[Expectation]:
     """The first half of a stream, decoded after the whole, gives the first half of the answers."""
-    half = len(given["kinds"]) // 2
-    whole = candidate.call("g729_decode", given)
-    start = candidate.call("g729_decode", {name: array[:half] for name, array in given.items()})
-    for name, array in start.items():
-        yield Expectation(name, array, whole[name][:half], EXACT)
+    yield from first_half_decoded_alike(candidate, given, "g729_decode")
 
 
 @topic.property("g729.lost-filter", ["g729_decode"], inputs=speech_frames)

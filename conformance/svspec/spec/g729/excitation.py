@@ -1,10 +1,11 @@
 """Optional steps of the G.729 decoder: from fields to the excitation."""
 
+from svspec.spec.both_codecs import KINDS
 from svspec.spec.clauses import standard
 from svspec.spec.draw import Draw
 from svspec.spec.fields import Array, Values, integers
 from svspec.spec.g729.filter import g729_lp, g729_lsf
-from svspec.spec.g729.frames import EXCITATION, FIELDS, KINDS, LP, any_fields, valid_fields
+from svspec.spec.g729.frames import EXCITATION, FIELDS, LP, any_fields, valid_fields
 from svspec.spec.topic import Topic
 from svspec_ref.arrays import require
 from svspec_ref.coder.g729.excitation import build_excitation

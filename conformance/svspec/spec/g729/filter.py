@@ -1,12 +1,12 @@
 """Optional steps of the G.729 decoder: from bytes to the synthesis filter."""
 
+from svspec.spec.both_codecs import KINDS
 from svspec.spec.clauses import standard
 from svspec.spec.draw import Draw
 from svspec.spec.fields import Array, Values, integers
 from svspec.spec.g729.frames import (
     FIELDS,
     FRAMES,
-    KINDS,
     LP,
     LSF,
     any_fields,

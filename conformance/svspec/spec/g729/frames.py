@@ -8,12 +8,6 @@ from svspec_ref.coder.g729.fields import P0, P1, SID_WIDTHS, SPEECH_WIDTHS
 from svspec_ref.coder.kinds import LOST, SID, SPEECH, checked, losses_in_silence_ignored
 
 FRAMES = integers("frames", "N 10", "each frame's bytes, padded with zeros on the right")
-KINDS = integers(
-    "kinds",
-    "N",
-    "0 untransmitted, 1 speech, 2 SID, 3 lost; a loss counts as untransmitted if the last frame "
-    "before it that was not lost is of kind 0 or 2",
-)
 FIELDS = integers(
     "fields",
     "N 15",

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from svspec.spec.both_codecs import excitation_around_silence, feature_c_of_own_decoder
 from svspec.spec.draw import Draw
 from svspec.spec.fields import Array, Values
 from svspec.spec.g729.excitation import g729_excitation, step_inputs
 from svspec.spec.g729.filter import g729_unpack
-from svspec.spec.lpcc.gaps import excitation_around_silence, feature_c_of_own_decoder
 from svspec.spec.properties import Caller, Expectation
 from svspec.spec.tolerance import EXACT
 from svspec.spec.topic import Topic
