@@ -22,7 +22,7 @@ class EerResult:
     targets: int
     nontargets: int
     notes: list[str]
-    version: int = 1
+    format: int = 1
 
 
 def measure_eer(

@@ -52,7 +52,7 @@ class TableVerdict:
     orderings: list[Ordering]
     notes: list[str]
     svspec_version: str = __version__
-    version: int = 1
+    format: int = 1
 
     @property
     def exit_status(self) -> Exit:

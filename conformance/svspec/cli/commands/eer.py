@@ -1,10 +1,12 @@
-"""svspec eer: the equal error rate of a score list."""
+"""``svspec eer``."""
 
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from svspec.cli import options
 
 
 class ConventionName(StrEnum):
@@ -29,7 +31,7 @@ def command(
     det: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Plot the DET curve as PNG, SVG or PDF.")
     ] = None,
-    json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: options.Json = False,
 ) -> None:
     """Compute an EER, with its interval, from trial scores.
 
@@ -50,4 +52,4 @@ def command(
 
         is_target = trials.is_target
         write_det(det, {scores.name: (trials.scores[is_target], trials.scores[~is_target])})
-    print(msgspec.json.encode(result).decode() if json else eer_text(result))
+    print(msgspec.json.encode(result).decode() if as_json else eer_text(result))

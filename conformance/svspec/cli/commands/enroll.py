@@ -8,7 +8,6 @@ import typer
 
 from svspec.cli import options
 from svspec.experiments.feature_kinds import KINDS
-from svspec.text import one_line
 
 
 def command(
@@ -28,16 +27,14 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Train the models of a corpus's customers, set a threshold and measure its errors."""
-    from svspec.experiments.corpora import open_corpus
+    from svspec.cli.corpus import open_and_report
     from svspec.formats.dsr_stream import open_codebooks
     from svspec.formats.model_file import require_replaceable
     from svspec.report.enrolment import enrolment_record, enrolment_text
     from svspec.system import enroll, write_model
 
     require_replaceable(out)
-    opened = open_corpus(corpus, customer_list=customers, impostor_list=impostors)
-    for speaker, reason in opened.skipped.items():
-        typer.echo(one_line(f"Skipped speaker {speaker}: {reason}"), err=True)
+    opened = open_and_report(corpus, customers, impostors)
     model = enroll(
         opened,
         kind,

@@ -39,15 +39,13 @@ def command(
     from rich.console import Console
     from rich.progress import Progress
 
-    from svspec.experiments.corpora import open_corpus
+    from svspec.cli.corpus import open_and_report
     from svspec.experiments.export import export
     from svspec.formats.eer_tables import named_row
     from svspec.report.wording import shell_line
 
     columns = {} if row is None else named_row(row)
-    opened = open_corpus(corpus, customer_list=customers, impostor_list=impostors)
-    for speaker, reason in opened.skipped.items():
-        typer.echo(one_line(f"Skipped speaker {speaker}: {reason}"), err=True)
+    opened = open_and_report(corpus, customers, impostors)
     console = Console(stderr=True)
     with Progress(console=console, disable=not console.is_terminal) as progress:
         steps = 2 * len(opened.customers) + len(opened.impostors)

@@ -1,9 +1,11 @@
-"""svspec tables: judge EERs against the published tables."""
+"""``svspec tables``."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from svspec.cli import options
 
 
 def command(
@@ -25,7 +27,7 @@ def command(
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write tables.html, .md and .json here.")
     ] = None,
-    json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: options.Json = False,
 ) -> None:
     """Judge EERs against the published tables.
 
@@ -48,5 +50,5 @@ def command(
         write_text(out / "tables.html", tables_page(verdict))
         write_text(out / "tables.md", verdict_markdown(verdict))
         write_text(out / "tables.json", verdict_json(verdict) + "\n")
-    print(verdict_json(verdict) if json else verdict_text(verdict))
+    print(verdict_json(verdict) if as_json else verdict_text(verdict))
     raise typer.Exit(verdict.exit_status)
