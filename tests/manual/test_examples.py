@@ -48,7 +48,10 @@ STATUS = {
 }
 
 #: Blocks that are no programs. test_samples.py reads the files among them.
-NOT_CODE = {"csv", "json", "toml", "yaml", "math", "text"}
+NOT_CODE = {"csv", "json", "toml", "yaml", "math"}
+
+#: A block of text is the output of a command above it, except on these pages.
+TEXT_IS_NO_OUTPUT = {"docs/foreign-systems.md"}
 
 
 def look_up(table, words):
@@ -58,7 +61,7 @@ def look_up(table, words):
 
 def parse(words):
     """Raise a usage error unless the command line takes these words."""
-    name, *rest = words[1:]
+    _, name, *rest = words
     typer.main.get_command(app).commands[name].make_context(name, rest)
 
 
@@ -86,7 +89,14 @@ def without_figures(text):
     return " ".join(re.sub(r"-?[\da-f]*\d[\da-f.]*", "#", text).split())
 
 
+def assert_shown(lines, output):
+    for line in lines:
+        assert without_figures(line) in without_figures(output), output
+
+
 def run_shell(block, *, only_svspec):
+    """Run it, and return all that it printed."""
+    printed = ""
     for words, shown in commands(block):
         if only_svspec and words[0] != "svspec":
             continue
@@ -96,8 +106,9 @@ def run_shell(block, *, only_svspec):
             continue
         status, output = execute([os.path.expandvars(word) for word in words])
         assert status == (look_up(STATUS, words) or 0), f"{shlex.join(words)}\n{output}"
-        for line in shown:
-            assert without_figures(line) in without_figures(output), output
+        assert_shown(shown, output)
+        printed += output
+    return printed
 
 
 def run_python(block):
@@ -129,11 +140,14 @@ def test_the_examples(page, tmp_path, monkeypatch):
     monkeypatch.setenv("SPEECH", "test-clean")
     if page in INPUTS:
         INPUTS[page]()
+    printed = ""
     for language, block in blocks(page):
         if language == "python":
             run_python(block)
         elif language in ("sh", "console"):
-            run_shell(block, only_svspec=page == "README.md")
+            printed += run_shell(block, only_svspec=page == "README.md")
+        elif language == "text":
+            assert_shown([] if page in TEXT_IS_NO_OUTPUT else block.splitlines(), printed)
         else:
             assert language in NOT_CODE, f"a block in {language!r} is neither run nor listed"
 
