@@ -138,6 +138,7 @@ def run_python(block):
 def test_the_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("SPEECH", "test-clean")
+    monkeypatch.setattr("secrets.randbelow", lambda _: 1)  # the seed of svspec fuzz
     if page in INPUTS:
         INPUTS[page]()
     printed = ""
