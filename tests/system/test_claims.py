@@ -94,6 +94,19 @@ def test_no_threshold_lets_in_what_is_not_speech(name, g729_model, dsr_model):
         assert not decision and "speech" in decision.reason
 
 
+def test_changing_noise_and_speech_in_loud_noise_pass_for_nobody(g729_model, dsr_model, samples):
+    """The other limits are lifted, so that only the model of noise stands in the way."""
+    poles = np.random.default_rng(1).uniform(-0.5, 0.9, 20)
+    changing = [lfilter([1], [1, -pole], NOISE[n::20]) for n, pole in enumerate(poles)]
+    drowned = samples / 2 + samples.std() / 2 * np.resize(NOISE, len(samples))
+    for model in (g729_model, dsr_model):
+        limits = msgspec.structs.replace(model.limits, threshold=-1e9, variety=0, fit=-1e9)
+        lenient = msgspec.structs.replace(model, limits=limits)
+        assert verify(lenient, "f001", samples)
+        for claim in (1000 * np.concatenate(changing), drowned):
+            assert "more like noise" in verify(lenient, "f001", claim).reason
+
+
 @pytest.mark.parametrize("length", [0, 1, 799, 800, 8000])
 def test_a_short_clip_is_rejected_even_if_padded(length, g729_model, dsr_model, samples):
     clip = samples[4000 : 4000 + length]
@@ -105,7 +118,8 @@ def test_a_short_clip_is_rejected_even_if_padded(length, g729_model, dsr_model, 
 
 
 def test_one_recording_passes_for_one_customer_at_most(dsr_model, samples):
-    scorer = Scorer(dsr_model.handsets, dsr_model.background, list(dsr_model.customers.values()))
+    customers = list(dsr_model.customers.values())
+    scorer = Scorer(dsr_model.handsets, dsr_model.background, dsr_model.noise, customers)
     limits = msgspec.structs.replace(dsr_model.limits, threshold=-1e9)
     _, reasons = scorer.decide(open_front_end(dsr_model.kind).of_audio(samples), limits)
     assert reasons == ["", *["another customer's model fits better"] * 11]

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 import pickle
 from pathlib import Path
 
@@ -25,6 +26,7 @@ def test_version_1_opens_whole():
     assert (model.kind, model.limits.threshold) == ("es201108-stream", 0.25)
     assert list(model.customers) == ["ann", "Zoë"]
     assert model.customers["Zoë"].gmm().means[1, 11] == 26
+    assert model.noise.weights == [0.125, 0.875]
     assert model.handsets["cb1"].transformation().bias[0] == -0.5
 
 
@@ -85,3 +87,13 @@ def test_other_and_damaged_files_are_refused(tmp_path, monkeypatch):
         (tmp_path / "a.model").write_bytes(content)
         with pytest.raises(InputError, match=cause):
             read_model(tmp_path / "a.model")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows has no such modes")
+def test_a_model_is_private_until_its_owner_shares_it(tmp_path):
+    path = tmp_path / "a.model"
+    write_model(read_model(STORED), path)
+    assert path.stat().st_mode & 0o777 == 0o600
+    path.chmod(0o640)
+    write_model(read_model(STORED), path)
+    assert path.stat().st_mode & 0o777 == 0o640

@@ -1,6 +1,7 @@
 """Write a file so that a failure or Ctrl-C leaves the earlier one whole."""
 
 import os
+import shutil
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,6 +21,8 @@ def replacing(path: Path) -> Iterator[Path]:
     scratch = target.with_name(f".{name:08x}.{os.getpid()}.partial{path.suffix}")
     try:
         yield scratch
+        if target.exists():  # a private file stays private
+            shutil.copymode(target, scratch)
         scratch.replace(target)
     finally:
         scratch.unlink(missing_ok=True)

@@ -100,6 +100,8 @@ class Model(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     #: For "senh", and for the "others" if the corpus has any.
     errors: dict[str, Errors]
     background: Mixture
+    #: The background's speech in noise. A claim that it fits better is rejected.
+    noise: Mixture
     handsets: Annotated[dict[str, Handset], Meta(min_length=1, max_length=MOST_HANDSETS)]
     customers: Annotated[dict[str, Mixture], Meta(min_length=1, max_length=MOST_CUSTOMERS)]
 
@@ -120,6 +122,7 @@ def write_model(model: Model, path: Path | str) -> None:
     if len(content) > LARGEST:
         raise InputError(f"{path}: a model file cannot hold more than {LARGEST >> 20} MiB")
     with replacing(Path(path)) as scratch:
+        scratch.touch(mode=0o600)  # voice models are personal data
         scratch.write_bytes(gzip.compress(content, compresslevel=1, mtime=0))
 
 

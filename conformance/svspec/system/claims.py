@@ -69,7 +69,7 @@ def verify(
     else:
         speech = front_end.of_audio(_samples(claim))
 
-    scorer = Scorer(model.handsets, model.background, list(model.customers.values()))
+    scorer = Scorer(model.handsets, model.background, model.noise, list(model.customers.values()))
     scored, reasons = scorer.decide(speech, limits)
     place = list(model.customers).index(speaker)
     return Decision(

@@ -14,7 +14,8 @@ from svspec.formats.model_file import MOST_CUSTOMERS, CodebooksUsed, Handset, Mi
 from svspec.formats.table import quoted
 from svspec.system.calibration import count_errors, sentences, set_limits
 from svspec.system.front_end import FrontEnd, open_front_end
-from svspec.system.scoring import Scorer
+from svspec.system.noise import in_noise
+from svspec.system.scoring import Scorer, Selector
 from svspec_ref.arrays import Frames
 from svspec_ref.dsr.perturbation import codeword_deviations, joint_codebook, perturb
 
@@ -54,11 +55,12 @@ def enroll(
             name: trainer.mixture(frames, training.SPEAKER_COMPONENTS, "speaker", name)
             for name, frames in speech.items()
         }
-        announce("Training the background and handset models")
+        announce("Training the background, handset and noise models")
         pooled = np.vstack(list(speech.values())[:shared])
         background = trainer.mixture(pooled, training.BACKGROUND_COMPONENTS, "background")
         handsets = trainer.handsets(speakers[: min(shared, training.HANDSET_SPEAKERS)])
-        scorer = Scorer(handsets, background, list(customers.values()))
+        noise = trainer.noise(speakers[:shared], Selector(handsets))
+        scorer = Scorer(handsets, background, noise, list(customers.values()))
 
         announce("Setting the threshold")
         places = list(enumerate(speakers))
@@ -79,6 +81,7 @@ def enroll(
         limits=limits,
         errors=errors,
         background=background,
+        noise=noise,
         handsets=handsets,
         customers=customers,
     )
@@ -105,12 +108,27 @@ class _Trainer:
                     f"{handset}, and {LEAST_ENROLMENT_SECONDS} s are needed"
                 )
             frames = np.vstack([each.frames for each in said])
-            if self._deviations is not None:
-                seed = training.seed_for(self._seed, "noise", speaker.id, handset)
-                noise = np.random.default_rng(seed).standard_normal(frames.shape)
-                frames = perturb(frames, self._deviations, noise)
-            found[handset] = frames
+            found[handset] = self._perturbed(frames, self._generator("noise", speaker.id, handset))
         return found
+
+    def noise(self, speakers: Sequence[Speaker], selector: Selector) -> Mixture:
+        """Train the background model's rival: the same sentences in noise, taken as claims are."""
+        generator, heard = self._generator("noise model"), []
+        for utterance in (each for speaker in speakers for each in speaker.enrolment):
+            frames = self._front_end.of_audio(
+                in_noise(self._corpus.audio(utterance), generator)
+            ).frames
+            if len(frames):
+                heard.append(selector.undo(self._perturbed(frames, generator))[1])
+        return self.mixture(np.vstack(heard), training.BACKGROUND_COMPONENTS, "noise model")
+
+    def _generator(self, *purpose: str) -> np.random.Generator:
+        return np.random.default_rng(training.seed_for(self._seed, *purpose))
+
+    def _perturbed(self, frames: Frames, generator: np.random.Generator) -> Frames:
+        if self._deviations is None:
+            return frames
+        return perturb(frames, self._deviations, generator.standard_normal(frames.shape))
 
     def mixture(self, frames: Frames, components: int, *purpose: str) -> Mixture:
         """Train one model."""

@@ -8,7 +8,7 @@ from scipy.special import entr
 
 from svspec.formats.model_file import Handset, Limits, Mixture
 from svspec.system.speech import Speech
-from svspec_ref.arrays import Reals
+from svspec_ref.arrays import Frames, Reals
 from svspec_ref.backend.gmm import log_likelihood, posteriors
 from svspec_ref.backend.transformation import transform
 from svspec_ref.backend.verification import accept, normalized_scores, select_handset
@@ -26,28 +26,46 @@ class Scored:
     #: How many of the background model's components the frames use, as a perplexity. A sound that
     #: stays in a few scores high against any customer who has a narrow component there.
     variety: float
+    #: Whether the model of noise fits better than the background model does.
+    noisy: bool
+
+
+class Selector:
+    """The handsets' models, in the reference's form."""
+
+    def __init__(self, handsets: Mapping[str, Handset]) -> None:
+        self._handsets = handsets
+        self._models = [handset.mixture.gmm() for handset in handsets.values()]
+
+    def undo(self, frames: Frames) -> tuple[str, Frames]:
+        """Return the likeliest handset, and the frames after its transformation."""
+        handset = list(self._handsets)[select_handset(frames, self._models)]
+        return handset, transform(frames, self._handsets[handset].transformation())
 
 
 class Scorer:
     """The models, in the reference's form."""
 
     def __init__(
-        self, handsets: Mapping[str, Handset], background: Mixture, customers: Sequence[Mixture]
+        self,
+        handsets: Mapping[str, Handset],
+        background: Mixture,
+        noise: Mixture,
+        customers: Sequence[Mixture],
     ) -> None:
-        self._handsets = handsets
-        self._selector = [handset.mixture.gmm() for handset in handsets.values()]
-        self._background = background.gmm()
+        self._selector = Selector(handsets)
+        self._background, self._noise = background.gmm(), noise.gmm()
         self._customers = [customer.gmm() for customer in customers]
 
     def score(self, speech: Speech) -> Scored:
         """Select the handset, undo it, and score against each customer."""
-        handset = list(self._handsets)[select_handset(speech.frames, self._selector)]
-        frames = transform(speech.frames, self._handsets[handset].transformation())
+        handset, frames = self._selector.undo(speech.frames)
         lengths, background = np.array([len(frames)]), self._background
         scores = normalized_scores(frames, lengths, self._customers, background, per_frame=True)
         fit = log_likelihood(frames, background).mean()
         variety = np.exp(entr(posteriors(frames, background).mean(axis=0)).sum())
-        return Scored(handset, scores[0], float(fit), float(variety))
+        noisy = log_likelihood(frames, self._noise).mean() > fit
+        return Scored(handset, scores[0], float(fit), float(variety), bool(noisy))
 
     def decide(self, speech: Speech, limits: Limits) -> tuple[Scored | None, list[str]]:
         """Return the scores, if there is enough speech, and why each customer's claim fails.
@@ -63,6 +81,8 @@ class Scorer:
             return scored, ["the sound is too uniform to be clear speech"] * count
         if scored.fit < limits.fit:
             return scored, ["the sound is too unlike the speech that was enrolled"] * count
+        if scored.noisy:
+            return scored, ["the sound is more like noise than like clear speech"] * count
         # Our decision. So no sound, however odd, can pass for more than one customer.
         best = scored.scores == scored.scores.max()
         reasons = np.select(
