@@ -5,7 +5,7 @@ A test file loads this by importing it. It has no entry point, so other runs of 
 
 import contextlib
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from os import PathLike, fspath
 from pathlib import Path
 
@@ -105,7 +105,7 @@ def _report_clause(result: Result, outcome: ClauseResult, gap: str) -> None:
             pytest.fail(f"not run; {gap}", pytrace=False)
         pytest.skip("its operations are not offered, and need not be")
     if outcome.status != "pass":
-        pytest.xfail(one_line(outcome.reason) or 'a "should" clause fails')
+        _fail_as_expected(one_line(outcome.reason) or 'a "should" clause fails')
 
 
 def _report_verdict(result: Result, gap: str) -> None:
@@ -115,4 +115,10 @@ def _report_verdict(result: Result, gap: str) -> None:
     if gap or result.status == Exit.FAIL:
         pytest.fail(f"{verdict}; {gap or wording.tally(result, profile)}", pytrace=False)
     if profile.verdict != "conformant":
-        pytest.xfail(verdict)
+        _fail_as_expected(verdict)
+
+
+def _fail_as_expected(reason: str) -> None:
+    # Under --runxfail, pytest.xfail returns, and the test would pass.
+    for end in (pytest.xfail, partial(pytest.fail, pytrace=False)):
+        end(reason)

@@ -125,3 +125,11 @@ def test_a_mistake_in_the_few_lines_is_an_error(arguments):
 def test_other_runs_of_pytest_load_nothing():
     groups = {each.group for each in importlib.metadata.distribution("svspec").entry_points}
     assert groups == {"console_scripts"}
+
+
+def test_runxfail_turns_a_declared_shortfall_red(tmp_path):
+    for name, text in FILES.items():
+        (tmp_path / name).write_text(text)
+    command = [sys.executable, "-m", "pytest", "--runxfail", "test_mine.py::test_known"]
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert run.returncode == 1 and "2 failed" in run.stdout
