@@ -109,3 +109,8 @@ def test_runs_that_cannot_be_compared_are_refused(right, tmp_path):
         compare_runs(right, read_run(PUBLISHED))
     with pytest.raises(InputError, match="different columns"):
         compare_runs(read_run(PUBLISHED.with_name("dsr-table-2.csv")), read_run(PUBLISHED))
+
+
+def test_a_breakdown_on_the_way_to_the_eers_is_a_regression(right):
+    stopped = replace(right.result, eers=EerVerdict("fail", "gmm_fit crashed"))
+    assert compare_runs(right, StoredRun(stopped)).status == Exit.FAIL

@@ -15,6 +15,7 @@ from svspec.judge.fuzz import search
 from svspec.judge.fuzz.campaign import FIXED_POINT, NO_FAIR_INPUT, exit_status, fuzz
 from svspec.judge.runner import run_case
 from svspec.judge.saved_cases import read_saved_cases, save_case
+from svspec.spec.cases import CASES
 from svspec.spec.catalogue import catalogue, find_operation
 from tests.support import svspec
 
@@ -22,6 +23,14 @@ from tests.support import svspec
 RARE = """
 def subtract_mean(frames):
     return frames - frames[:12].mean(axis=0)
+"""
+CRASHES_ON_A_TIE = """
+import os
+from svspec.spec.catalogue import find_operation
+def index_table(frames, joint):
+    if (joint == joint[0]).all():
+        os._exit(3)
+    return find_operation("index_table").reference(frames, joint)
 """
 
 
@@ -123,6 +132,12 @@ def test_a_tie_between_code_vectors_may_go_either_way():
     assert outcome.discarded > 0
 
 
+def test_a_tie_is_no_excuse_for_a_crash(tmp_path):
+    (tmp_path / "mine.py").write_text(CRASHES_ON_A_TIE)
+    run = svspec("fuzz", "mine.py", "--case", "index_table", "--seed", 1, cwd=tmp_path)
+    assert run.returncode == 1 and "crash" in run.stdout
+
+
 def test_fixed_point_analysis_is_left_out_by_name():
     outcome = fuzzed("g729_feature_a", abs, VARIANTS={"g729_analysis": "fixed-point"})
     assert (outcome.not_fuzzed, outcome.finding) == (FIXED_POINT, None)
@@ -141,6 +156,26 @@ CASE = {
     "arguments": {"scores": [1.0], "threshold": 0.0},
     "expected": {"accepted": [1]},
 }
+TIGHT = {"float64": [{"absolute": 0}], "float32": [{"absolute": 0}]}
+
+
+def test_the_stored_cases_can_be_run_as_saved_ones_but_not_with_half_an_iteration(tmp_path):
+    assert read_saved_cases([CASES / "backend"]).keys() == {"backend"}
+    text = (CASES / "backend" / "fit_has_no_twins.json").read_text()
+    (tmp_path / "a.json").write_text(text.replace('"iterations":1,', '"iterations":1.5,'))
+    with pytest.raises(InputError, match="iterations in whole numbers"):
+        read_saved_cases([tmp_path])
+
+
+def test_no_saved_case_is_overlooked_or_excused(tmp_path):
+    failing = CASE | {"id": "decide/wrong", "expected": {"accepted": [0]}}
+    clause = next(name for name in catalogue(["backend"]).clauses if "decision" in name)
+    (tmp_path / "older").mkdir()
+    for name, case in [("a.json", CASE), ("older/B.JSON", failing | {"clauses": [clause]})]:
+        (tmp_path / name).write_text(json.dumps({"format": 1, "cases": [case]}))
+    candidate = PythonCandidate(SimpleNamespace(decide=find_operation("decide").reference))
+    saved = read_saved_cases([tmp_path])
+    assert check(candidate, saved=saved, expected_failures={clause: "known"}).status == Exit.FAIL
 
 
 @pytest.mark.parametrize(
@@ -149,7 +184,11 @@ CASE = {
         ({"format": 2}, "has format 2"),
         ({"cases": []}, "there is no case"),
         ({"cases": [CASE | {"id": "choose/1"}]}, "names no operation"),
-        ({"cases": [CASE | {"kind": "property"}]}, "names no property"),
+        ({"cases": [CASE | {"id": "decide"}]}, "operation/name"),
+        ({"cases": [CASE | {"kind": "property", "expected": {}}]}, "names no property"),
+        ({"cases": [CASE | {"kind": "refusal"}]}, "would go unchecked"),
+        ({"cases": [CASE | {"tolerances": {"acepted": TIGHT}}]}, "tolerance for 'acepted'"),
+        ({"cases": [CASE | {"expected": {"accepted": [0.5]}}]}, "accepted in whole numbers"),
         ({"cases": [CASE | {"expected": {}}]}, "must expect outputs"),
         ({"cases": [CASE | {"arguments": {"scores": [1.0]}}]}, "arguments scores, threshold"),
         ({"cases": [CASE | {"expected": {"accepted": 1}}]}, "array of 1 axes"),

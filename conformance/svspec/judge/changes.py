@@ -108,6 +108,8 @@ def _result_readings(result: Result | None) -> _Readings:
             name = each.name + f" ({seen[each.name]})" * (seen[each.name] > 1)
             outputs[name] = Reading(each.digest, each.share, case.cause * (each.share > 1))
         readings["output", case.id] = outputs or {"": Reading(None, None, case.cause)}
+    if result and result.eers and result.eers.verdict == "fail" and not result.eers.figures:
+        readings["EER", "all"] = {"": Reading(None, None, result.eers.reason or "no EERs")}
     for figure in result.eers.figures if result and result.eers else ():
         cause = "" if figure.inside else "outside its band"
         name = figure.name + " (average)" * (figure.family == "row average")

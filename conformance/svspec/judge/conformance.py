@@ -43,6 +43,8 @@ def check(
     """
     if expected_failures:
         require_known(list(expected_failures), list(catalogue().clauses), "clause")
+    if saved:  # a reason is given for a clause's stored cases, and excuses no others
+        expected_failures = {}
     only = only or [case.id for cases in saved.values() for case in cases]
     profiles = list(dict.fromkeys(profiles)) or ([*PROFILES] if only else claimed(candidate))
     specification = catalogue(profiles)

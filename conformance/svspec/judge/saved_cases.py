@@ -1,6 +1,6 @@
 """A user's own files of cases, such as those that ``svspec fuzz`` saves."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import msgspec
@@ -60,11 +60,17 @@ def read_saved_cases(paths: Sequence[Path]) -> dict[str, list[Case]]:
 
 
 def _files(path: Path) -> list[Path]:
-    return sorted(path.glob("*.json")) if path.is_dir() else [path]
+    return sorted(path.rglob("*.[jJ][sS][oO][nN]")) if path.is_dir() else [path]
 
 
 def _problem(case: Case, specification: Catalogue) -> str:
     """Complete "the case …" if it does not fit the specification."""
+    if not case.id.partition("/")[2]:
+        return "needs an id of the form operation/name"
+    if unused := sorted(case.tolerances.keys() - case.expected.keys()):
+        return f"has a tolerance for {unused[0][:80]!r}, of which it expects no value"
+    if case.expected and case.kind != "answer":
+        return f'is of kind "{case.kind}", so its expected outputs would go unchecked'
     for name, choice in case.variants.items():
         if name not in specification.variants or choice not in specification.variants[name].choices:
             return f"needs the variant {name}={choice}, which does not exist"
@@ -72,20 +78,25 @@ def _problem(case: Case, specification: Catalogue) -> str:
         if case.subject not in specification.properties:
             return "names no property"
         usual = specification.properties[case.subject].inputs(SeededDraw(case.subject))
-        return _misfit(case.arguments, {name: np.ndim(each) for name, each in usual.items()})
+        counts = [name for name, each in usual.items() if isinstance(each, int)]
+        return _misfit(case.arguments, {name: np.ndim(each) for name, each in usual.items()}) or (
+            _not_whole(name for name in counts if case.arguments[name].dtype.kind == "f")
+        )
 
     if case.subject not in specification.operations:
         return "names no operation"
     operation = specification.operations[case.subject]
     calls = (*case.preceded_by, case.arguments)
-    problems = [_misfit(each, _axes(operation.arguments)) for each in calls]
+    problems = [_unlike(each, operation.arguments) for each in calls]
     if case.kind == "answer":
         fixed = [
-            each for each in operation.outputs if each.tolerance and each.name in case.expected
+            each
+            for each in operation.outputs
+            if case.tolerances.get(each.name, each.tolerance) and each.name in case.expected
         ]
         if not fixed or len(fixed) < len(case.expected):
             return "must expect outputs of its operation, and none that depends on chance"
-        problems.append(_misfit(case.expected, _axes(fixed)))
+        problems.append(_unlike(case.expected, fixed))
     limits = [each for t in case.tolerances.values() for each in (t.float64, t.float32)]
     if not all(limits) or not all(
         each.absolute >= 0 and each.relative >= 0 and 0 < each.quantile <= 1
@@ -96,8 +107,17 @@ def _problem(case: Case, specification: Catalogue) -> str:
     return next(filter(None, problems), "")
 
 
-def _axes(fields: Sequence[Field]) -> dict[str, int]:
-    return {each.name: len(each.shape) for each in fields}
+def _unlike(values: Values, fields: Sequence[Field]) -> str:
+    whole = [each.name for each in fields if each.kind != "real"]
+    return _misfit(values, {each.name: len(each.shape) for each in fields}) or _not_whole(
+        name
+        for name in whole
+        if (np.trunc(values[name].clip(-(2**53), 2**53)) != values[name]).any()
+    )
+
+
+def _not_whole(names: Iterator[str]) -> str:
+    return next((f"must give {name} in whole numbers, such as 3" for name in names), "")
 
 
 def _misfit(values: Values, axes: dict[str, int]) -> str:

@@ -88,8 +88,8 @@ class Search:
             if result.passed:
                 self.passed += searching
                 return
-            # A hang would be paid for again on each such input, and rounding is no excuse for it.
-            if result.cause == "hang" or not rounding_could_explain(
+            # Rounding may excuse a wrong answer or a refusal, but never a hang or a crash.
+            if result.cause in _COSTS or not rounding_could_explain(
                 result, case, self.reference, self.specification
             ):
                 self.failing = case, result
