@@ -15,12 +15,15 @@ def facts(eers: EerVerdict) -> list[tuple[str, str]]:
     found = []
     if eers.figures:
         targets, impostors = eers.trials
+        # On few trials a pass says little, and this shows how little.
+        narrowest = min(high - low for low, high in (figure.band for figure in eers.figures))
         found += [
             ("trials", f"{eers.corpus}; {targets:,} target and {impostors:,} impostor a cell"),
             (
                 "bands",
                 f"two-sided, from {eers.reference_seeds} seeds of the reference, "
-                f"for a false-alarm rate of {100 * eers.false_alarm_rate:g}%",
+                f"for a false-alarm rate of {100 * eers.false_alarm_rate:g}%; "
+                f"the narrowest is {narrowest:.1f} points wide",
             ),
         ]
     operations = [
