@@ -111,3 +111,10 @@ def test_a_library_gets_its_page_only_when_each_difference_is_classed(tmp_path):
     assert run.returncode == 1
     assert json.loads(run.stdout)["problems"][0].endswith("unexpected pass of gmm.density")
     assert "adds reg_covar" in (tmp_path / "libraries.md").read_text(encoding="utf-8")
+
+
+def test_a_library_that_offers_nothing_gets_no_page(tmp_path):
+    (tmp_path / "empty.py").touch()
+    run = svspec("faults", "--library", tmp_path / "empty.py", "--out", tmp_path)
+    assert (run.returncode, (tmp_path / "libraries.md").exists()) == (2, False)
+    assert "nothing was judged" in run.stderr

@@ -39,6 +39,12 @@ def test_a_clause_says_on_whose_authority_it_holds():
     assert "lpc_to_cepstrum" in sections["operations"]
 
 
+def test_a_property_is_found_by_the_name_that_fuzz_prints():
+    sections = explain("likelihood_never_falls").sections
+    assert sections["operations"] == ["gmm_train"]
+    assert "likelihood_never_falls/1" in sections["cases"]
+
+
 def test_a_case_shows_its_numbers():
     sections = explain("lpc_to_cepstrum/nan").sections
     assert sections["arguments"] == ["predictor = [0.5, nan]"]

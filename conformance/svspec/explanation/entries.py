@@ -101,6 +101,17 @@ def clause(index: Index, name: str) -> Entry:
     return Entry("clause", name, row.sentence, sections)
 
 
+def one_property(index: Index, name: str) -> Entry:
+    """Say what a property asks, as ``svspec fuzz`` and the cases name it."""
+    row = index.specification.properties[name]
+    sections = {
+        "operations": list(row.operations),
+        "clauses": _clauses([index.specification.clauses[row.clause]]),
+        "cases": [each.id for each in index.cases.values() if each.subject == name],
+    }
+    return Entry("property", name, row.description, sections)
+
+
 def equation(index: Index, name: str) -> Entry:
     """Trace an equation to its function, clauses, cases and faults."""
     row, trace = EQUATIONS[name], index.of_equation(name)

@@ -12,7 +12,7 @@ _SUGGESTIONS = 6
 
 
 def explain(name: str) -> entries.Entry:
-    """Explain a profile, equation, operation, clause, variant or case, or list the contents."""
+    """Explain whatever in the specification has this name, or list the contents."""
     index = Index()
     if not name:
         return entries.contents(index)
@@ -20,6 +20,7 @@ def explain(name: str) -> entries.Entry:
         **dict.fromkeys(index.profiles, entries.profile),
         **dict.fromkeys(EQUATIONS, entries.equation),
         **dict.fromkeys(index.specification.operations, entries.operation),
+        **dict.fromkeys(index.specification.properties, entries.one_property),
         **dict.fromkeys(index.specification.clauses, entries.clause),
         **dict.fromkeys(index.specification.variants, entries.variant),
         # Cases would crowd out other suggestions, and only their names have a slash.

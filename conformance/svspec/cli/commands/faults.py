@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from svspec.cli import options
-from svspec.errors import Exit
+from svspec.errors import Exit, InputError
 
 #: Pages by file name, lines that sum them up, and whatever went wrong.
 Evidence = tuple[dict[str, str], list[str], list[str]]
@@ -68,15 +68,16 @@ def _suite(seeds: int) -> Evidence:
 
 def _libraries(adapters: list[Path]) -> Evidence:
     from svspec.candidates.source import CandidateSource
-    from svspec.formats.candidate_file import read_expected_failures
     from svspec.judge.conformance import check
     from svspec.report import evidence, wording
 
     results = []
     for adapter in adapters:
-        with CandidateSource(str(adapter)).open() as candidate:
-            reasons = read_expected_failures(adapter.with_suffix(".toml"))
-            results.append(check(candidate, expected_failures=reasons))
+        source = CandidateSource(str(adapter))
+        with source.open() as candidate:
+            results.append(check(candidate, expected_failures=source.expected_failures(None)))
+        if not results[-1].cases:
+            raise InputError(f"{adapter} offers no operation, so nothing was judged")
     summary = [
         f"{wording.title(result)}: {sum(case.passed for case in result.cases)} of "
         f"{len(result.cases)} cases passed"
