@@ -166,3 +166,8 @@ def test_a_component_split_into_twins():
         return tuple(each[[0, *range(len(weights))]] for each in (weights, means, variances))
 
     assert is_caught("gmm_fit", gmm_fit)
+
+
+@pytest.mark.parametrize("operation", ["estimate_affine", "estimate_gated"])
+def test_a_cap_on_the_iterations_of_a_transformation(operation):
+    assert is_caught(operation, altered(operation, "iterations", lambda count: min(count, 50)))

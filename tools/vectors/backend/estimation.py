@@ -70,8 +70,28 @@ def drawn(maker, name, gates, order, iterations):
     }
 
 
+def slow():
+    """Many narrow components explain the frames nearly as they are, so EM moves little a step."""
+    means = np.linspace(-6, 6, 21)
+    weights = np.exp(-(means**2) / 10)
+    given = {
+        "frames": affine.draw("slow").reals((40, 1), 0, 6),
+        **model(weights / weights.sum(), means, [0.2] * 21),
+        "order": 1,
+        "iterations": 60,
+    }
+    one_gate = {f"gate_{name}": each for name, each in model([1], [0], [1]).items()}
+    found = numerical_em(given | one_gate)
+    about = "A transformation that is still moving after iteration 60."
+    expected = {"scale": found[1, 0], "bias": found[2, 0]}
+    yield affine("slow", "estimation.scale", about, given, expected, NUMERICAL)
+    expected = dict(zip(NAMES, found, strict=True))
+    yield gated("slow", "estimation.gated", about, given | one_gate, expected, NUMERICAL)
+
+
 def cases():
     yield from small()
+    yield from slow()
     for order, iterations in [(0, 1), (0, 4), (1, 1), (1, 4), (1, 25)]:
         name = f"order-{order}-iterations-{iterations}"
         given = drawn(affine, name, 1, order, iterations)
