@@ -18,6 +18,7 @@ import numpy as np
 # The DSR parser is in the reference. The coders need Numba, which cannot compile instrumented code.
 with atheris.instrument_imports(include=["svspec"] + ["svspec_ref"] * ("dsr" in sys.argv)):
     from svspec.candidates import process
+    from svspec.candidates.base import Candidate, Identity
     from svspec.candidates.outcomes import Breakdown, Refusal
     from svspec.errors import UserError
     from svspec.experiments.coder_features import stream_features
@@ -25,8 +26,13 @@ with atheris.instrument_imports(include=["svspec"] + ["svspec_ref"] * ("dsr" in 
     from svspec.formats import codebooks, coder_streams, dsr_stream, model_file
     from svspec.formats.results import read_results
     from svspec.formats.trials import read_trials
+    from svspec.judge.changes import compare_runs
+    from svspec.judge.conformance import check
     from svspec.judge.eer import measure_eer
+    from svspec.judge.saved_cases import read_saved_cases
+    from svspec.judge.stored_runs import StoredRun, read_result
     from svspec.judge.tables import judge_table
+    from svspec.report.changes import changes_text
     from svspec.report.tables import verdict_text
 
 from svspec.spec.catalogue import catalogue
@@ -79,6 +85,32 @@ def models(path):
     model_file.read_model(path)
 
 
+def cases(path):
+    """The candidate answers every call with ones, so that each case is compared and diagnosed."""
+    saved = read_saved_cases([path])
+    msgspec.json.encode(
+        check(Ones(Identity("ones", tuple(SPECIFICATION.operations)), SPECIFICATION), saved=saved)
+    )
+
+
+class Ones(Candidate):
+    def answer(self, operation, arguments):
+        sizes = {
+            axis: size
+            for each in operation.arguments
+            for axis, size in zip(each.shape, arguments[each.name].shape, strict=False)
+        }
+        return {
+            each.name: np.ones([int(a) if a.isdigit() else sizes.get(a, 2) for a in each.shape])
+            for each in operation.outputs
+        }
+
+
+def results(path):
+    run = StoredRun(read_result(path))
+    changes_text(compare_runs(run, run), everything=True)
+
+
 TARGETS = {
     "replies": replies,
     "scores": scores,
@@ -86,6 +118,8 @@ TARGETS = {
     "manifests": find_manifest,
     "codebooks": lambda path: codebooks.read_codebooks(path).label,
     "models": models,
+    "cases": cases,
+    "results": results,
     "dsr": dsr_stream.read_dsr,
     "g729": lambda path: coded("g729", path),
     "g7231": lambda path: coded("g7231", path),
