@@ -135,7 +135,6 @@ def test_rows_without_an_encoder_say_so(monkeypatch, tmp_path):
     assert found.status == Exit.INCOMPLETE
     assert "2 rows not run: encoding G.723.1 needs PyAV" in terminal_text(found)
 
-    (tmp_path / "figure-5.png").write_text("of an earlier run")
     write_reproduction(found, run, tmp_path)
     assert [path.name for path in tmp_path.glob("*.png")] == ["figure-2.png"]
     assert read_eer_table(tmp_path / "results.csv").eers == pytest.approx(found.table, abs=0.006)

@@ -2,16 +2,21 @@
 
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
 import psutil
 import pytest
+from typer.testing import CliRunner
 
+from svspec.cli.main import app
+from svspec.errors import InputError
 from svspec.experiments.assembly import Subject
 from svspec.experiments.corpora import open_corpus
 from svspec.experiments.plan import make_plan
@@ -21,6 +26,7 @@ from svspec.formats.eer_tables import read_eer_table
 from svspec_ref.backend.error_rates import equal_error_rate
 from tests.support import svspec
 
+RECORD = Path(__file__).parents[1] / "regressions" / "fixtures" / "reproduction-1.json"
 #: The cheapest cells that train, transform and score.
 CELLS = {"lms": ["off"], "condition": ["A"], "method": ["Baseline,ST1"], "handset": ["cb1,senh"]}
 
@@ -88,6 +94,7 @@ def test_ctrl_c_stops_every_process_and_spares_the_report(tmp_path):
         "    pathlib.Path('called').touch()\n"
         "    time.sleep(600)\n"
     )
+    shutil.copy(RECORD, tmp_path / "reproduction.json")
     (tmp_path / "report.md").write_text("earlier")
     options = ["--candidate=slow.py", "--fill-with-reference", "--jobs=2", "--out=."]
     command = [sys.executable, "-m", "svspec", "reproduce", "dsr", "--quick", *options]
@@ -112,13 +119,33 @@ def test_ctrl_c_stops_every_process_and_spares_the_report(tmp_path):
 
 def test_a_candidate_without_a_part_is_not_judged(tmp_path):
     (tmp_path / "idle.py").write_text("def decide(scores, threshold): return scores > threshold")
+    shutil.copy(RECORD, tmp_path / "reproduction.json")
     (tmp_path / "results.csv").write_text("of an earlier run")
+    (tmp_path / "tables.md").write_text("mine")
     options = ["--candidate=idle.py", "--fill-with-reference", "--out=."]
     done = svspec("reproduce", "dsr", *options, cwd=tmp_path)
     assert done.returncode == 4
     assert "its operations not used: decide" in done.stdout
     assert "not run: none of the candidate's operations" in (tmp_path / "report.md").read_text()
     assert not (tmp_path / "results.csv").exists()
+    assert (tmp_path / "tables.md").read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    ("command", "name"),
+    [
+        ("reproduce dsr", "results.csv"),
+        ("reproduce dsr", "reproduction.json"),
+        ("check", "report.md"),
+        ("check", "result.json"),
+    ],
+)
+def test_a_file_of_the_user_is_never_replaced(tmp_path, command, name):
+    (tmp_path / name).write_text("{}")
+    done = CliRunner().invoke(app, [*command.split(), "--out", str(tmp_path)])
+    assert isinstance(done.exception, InputError)
+    assert name in str(done.exception)
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {name: "{}"}
 
 
 def test_check_says_so_if_it_cannot_judge_the_eers(tmp_path):

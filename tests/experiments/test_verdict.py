@@ -21,7 +21,8 @@ from svspec.faults import named
 from svspec.judge import end_to_end
 from svspec.judge.agreement import compare
 from svspec.judge.baselines import FIRST_SEED, stored_baseline, stored_baselines
-from svspec.judge.end_to_end import run_and_judge
+from svspec.judge.blind_spots import blind_spot
+from svspec.judge.end_to_end import STATUSES, judge_run, run_and_judge
 from svspec.judge.run_eers import cell_eers, mean_eers
 from tests.experiments.helpers import Remembering, subject_of
 
@@ -138,6 +139,32 @@ def test_false_alarms_are_as_rare_as_stated(quick, seeds):
         )
         failures += not all(each.inside for each in compare(quick.plan, eers, reference))
     assert failures <= 5
+
+
+@pytest.mark.parametrize(
+    ("handsets", "operation", "spread", "reason"),
+    [
+        (("senh",), "transform_affine", 1, "never transformed"),
+        (("cb1",), "select_handset", 1, "stuck selector"),
+        (("cb1", "cb3"), "gmm_fit", 3, "5 points more in every cell"),
+    ],
+)
+def test_a_verdict_that_could_not_fail_is_no_pass(quick, handsets, operation, spread, reason):
+    plan = replace(quick.plan, rows=(("off", "A", "ST1"),), handsets=handsets)
+    cells = [
+        (c, np.mean(eers) + spread * (eers - np.mean(eers))) for c, eers in quick.baseline.cells
+    ]
+    subject = subject_of(SimpleNamespace(**{operation: print}))
+    eers = judge_run(replace(quick.run, plan=plan), subject, replace(quick.baseline, cells=cells))
+    assert (eers.verdict, STATUSES[eers.verdict]) == ("inconclusive", 4)
+    assert reason in eers.reason
+
+
+def test_sharp_rows_do_not_vouch_for_a_blunt_one(quick):
+    figures = compare(quick.plan, mean_eers(quick.baseline.cells), quick.baseline.eers)
+    assert not blind_spot(quick.plan, figures, ())
+    blunt = [replace(each, band=(0, 50)) if "ST1" in each.row else each for each in figures]
+    assert "in the row LMS off, A, ST1" in blind_spot(quick.plan, blunt, ())
 
 
 def test_a_gap_is_not_filled_unasked(quick):

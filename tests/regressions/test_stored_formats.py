@@ -3,11 +3,17 @@
 import json
 from pathlib import Path
 
+import msgspec
+import pytest
+
 from svspec.candidates.reference import reference_candidate
 from svspec.errors import Exit
+from svspec.formats.json_files import read_json
+from svspec.judge import baselines
 from svspec.judge.conformance import check
+from svspec.judge.reproduction import Reproduction
 from svspec.judge.saved_cases import read_saved_cases
-from svspec.judge.stored_runs import read_result
+from svspec.judge.stored_runs import read_result, read_run
 from svspec.report.files import render_json
 from svspec.spec.cases import format_cases
 
@@ -31,6 +37,24 @@ def test_a_result_opens_whole():
     assert result.cases[0].diagnosis
     assert result.cases[0].comparisons[0].got_excerpt
     assert result.eers.curves
+
+
+def test_a_reproduction_opens_whole():
+    path = FIXTURES / "reproduction-1.json"
+    found = read_json(path, Reproduction, "a record")
+    assert holds(msgspec.json.decode(msgspec.json.encode(found)), json.loads(path.read_bytes()))
+    assert found.eers.figures
+    assert found.selectors
+    assert "results.csv" in found.files
+    assert read_run(FIXTURES / "results-1.csv").table.eers == pytest.approx(found.table, abs=0.006)
+
+
+def test_a_baseline_opens_whole(monkeypatch):
+    monkeypatch.setattr(baselines, "STORED", FIXTURES / "baselines-1.json")
+    (baseline,) = baselines.stored_baselines()
+    (stored,) = json.loads(baselines.STORED.read_bytes())
+    assert holds(msgspec.json.decode(msgspec.json.encode(baseline)), stored)
+    assert len(baseline.eers[("on", "A", "Baseline"), "cb1"]) == 24
 
 
 def test_saved_cases_open_whole_and_replay():

@@ -2,3 +2,5 @@
 
 #: Seconds allowed for one call unless the user says otherwise.
 DEFAULT_TIMEOUT = 60.0
+#: In an experiment one call trains the background model, or scores all impostors of a cell.
+EXPERIMENT_TIMEOUT = 600.0

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import ndtr, ndtri
 
+from svspec.candidates import EXPERIMENT_TIMEOUT
 from svspec.candidates.source import CandidateSource
 from svspec.errors import Exit, InputError
 from svspec.experiments.assembly import StoppedError, Subject
@@ -16,11 +17,17 @@ from svspec.formats.layouts import Cell, cell_name
 from svspec.judge import REFERENCE_SEEDS
 from svspec.judge.agreement import FALSE_ALARM_RATE, compare
 from svspec.judge.baselines import Baseline, measure_baseline, stored_baseline
+from svspec.judge.blind_spots import blind_spot
 from svspec.judge.result import DetCurve, EerVerdict, Result
 from svspec.judge.run_eers import cell_eers, mean_eers
 from svspec_ref.backend.error_rates import det_points
 
-STATUSES = {"pass": Exit.PASS, "fail": Exit.FAIL, "not run": Exit.INCOMPLETE}
+STATUSES = {
+    "pass": Exit.PASS,
+    "fail": Exit.FAIL,
+    "inconclusive": Exit.INCOMPLETE,
+    "not run": Exit.INCOMPLETE,
+}
 
 _NONE_USED = "none of the candidate's operations has a part in these cells"
 #: The curves of the record are those of the first handset, at so many points.
@@ -34,6 +41,7 @@ def worst(*statuses: Exit) -> Exit:
 
 def with_quick_eers(result: Result, source: CandidateSource, *, fill: bool) -> Result:
     """Add the verdict on the quick DSR experiment, on the built-in corpus, to a result."""
+    source = replace(source, timeout=max(source.timeout, EXPERIMENT_TIMEOUT))
     subject = Subject() if source.is_reference else Subject(source, result.candidate, fill)
     with open_workers() as workers:
         _, eers = run_and_judge(make_plan("dsr", open_corpus(), quick=True), subject, workers)
@@ -50,8 +58,8 @@ def run_and_judge(
 ) -> tuple[Run | None, EerVerdict | None]:
     """Return the run, if it came to an end, and the verdict.
 
-    Where no baseline is stored, one is measured with ``reference_seeds``. If that is 0, there is
-    no verdict.
+    Where no baseline is stored, one is measured with ``reference_seeds``. If that is 0, no
+    verdict was asked for, and there is one only if a stored baseline decides it.
     """
     if reason := _obstacle(plan, subject):
         return None, EerVerdict("not run", reason, plan.corpus.label, unused=_own(subject))
@@ -69,7 +77,8 @@ def run_and_judge(
         if baseline is None:
             raise InputError(f"the corpus cannot be used: {error}") from None
         return None, EerVerdict("fail", str(error), plan.corpus.label)
-    return run, None if baseline is None else judge_run(run, subject, baseline)
+    eers = judge_run(run, subject, baseline) if baseline else None
+    return run, None if eers and eers.verdict == "inconclusive" and not reference_seeds else eers
 
 
 def judge_run(run: Run, subject: Subject, baseline: Baseline) -> EerVerdict:
@@ -83,12 +92,15 @@ def judge_run(run: Run, subject: Subject, baseline: Baseline) -> EerVerdict:
     figures = compare(plan, eers, baseline.eers)
     outside = sum(not figure.inside for figure in figures)
     filled = tuple(sorted(run.used - set(used))) if used else ()
-    reason = f"all {len(figures)} figures lie inside their bands"
+    helped = ", with gaps filled from the reference" * bool(filled)
+    reason = f"all {len(figures)} figures lie inside their bands{helped}"
+    if gap := blind_spot(plan, figures, used):
+        reason = f"no figure lies outside its band, but {gap}"
     if outside:
-        reason = f"{outside} of {len(figures)} figures lie outside their bands"
+        reason = f"{outside} of {len(figures)} figures lie outside their bands{helped}"
     return EerVerdict(
-        verdict="fail" if outside else "pass",
-        reason=reason + ", with gaps filled from the reference" * bool(filled),
+        verdict="fail" if outside else "inconclusive" if gap else "pass",
+        reason=reason,
         corpus=plan.corpus.label,
         trials=plan.corpus.trial_counts,
         figures=tuple(figures),

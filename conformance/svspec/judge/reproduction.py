@@ -74,6 +74,8 @@ class Reproduction:
     claims: list[ClaimOutcome] = field(default_factory=list)
     #: Against the published tables, on HTIMIT alone.
     published: TableVerdict | None = None
+    #: The files of the report, which alone a later run may replace or remove.
+    files: tuple[str, ...] = ()
     svspec_version: str = __version__
     format: Literal[1] = 1
 

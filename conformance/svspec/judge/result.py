@@ -113,8 +113,8 @@ class DetCurve:
 class EerVerdict:
     """A candidate's EERs, from audio to scores, against the reference's on the same trials."""
 
-    verdict: Literal["pass", "fail", "not run"]
-    #: Completes "pass: …", "fail: …" or "not run: …".
+    verdict: Literal["pass", "fail", "inconclusive", "not run"]
+    #: Follows the verdict, as in "fail: …".
     reason: str
     #: Such as "synthetic speech, simulated handsets". Every report must show it.
     corpus: str = ""

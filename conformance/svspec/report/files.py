@@ -6,9 +6,12 @@ import msgspec
 
 from svspec.formats.atomic import write_text
 from svspec.judge.result import Result
+from svspec.report.folder import require_free
 from svspec.report.junit import render_junit
 from svspec.report.markdown import render_markdown
 from svspec.report.spreadsheet import render_csv
+
+_NAMES = "result.json", "report.html", "report.md", "junit.xml", "cases.csv"
 
 
 def render_json(result: Result) -> str:
@@ -16,16 +19,18 @@ def render_json(result: Result) -> str:
     return msgspec.json.encode(result).decode() + "\n"
 
 
+def require_room(folder: Path) -> None:
+    """Refuse, before the work, a folder in which the report would replace a user's own file."""
+    record = folder / "result.json"
+    is_ours = record.is_file() and b'"vector_hash"' in record.read_bytes()  # in any version
+    require_free(folder, _NAMES, _NAMES if is_ours else ())
+
+
 def write_reports(result: Result, folder: Path) -> None:
     """Render every file first, so that a failure leaves the earlier report whole."""
     from svspec.report.html import check_page  # only a run with --out pays for the import
 
-    texts = {
-        "result.json": render_json(result),
-        "report.html": check_page(result),
-        "report.md": render_markdown(result),
-        "junit.xml": render_junit(result),
-        "cases.csv": render_csv(result),
-    }
-    for name, text in texts.items():
+    renderers = render_json, check_page, render_markdown, render_junit, render_csv
+    texts = [render(result) for render in renderers]
+    for name, text in zip(_NAMES, texts, strict=True):
         write_text(folder / name, text)

@@ -25,7 +25,7 @@ def render_junit(result: Result) -> str:
         _add_eers(root, result.eers)
 
     missing = [name for profile in result.profiles for name in profile.missing]
-    explained = result.eers and result.eers.verdict == "not run" and not missing
+    explained = result.eers and result.eers.verdict != "pass" and not missing
     if result.status == Exit.INCOMPLETE and not explained:
         # Skipped tests alone would leave a CI page green.
         suite = SubElement(root, "testsuite", name="coverage")

@@ -37,12 +37,14 @@ def command(
     from svspec.candidates.source import CandidateSource
     from svspec.judge.conformance import check
     from svspec.judge.saved_cases import read_saved_cases
-    from svspec.report.files import render_json, write_reports
+    from svspec.report.files import render_json, require_room, write_reports
     from svspec.report.terminal import print_result
     from svspec.spec.catalogue import PROFILES
 
     if fill and not eers:
         raise typer.BadParameter("--fill-with-reference goes with --eers")
+    if out:
+        require_room(out)
     source = CandidateSource(target, command, timeout)
     expected_failures = source.expected_failures(config)
     saved = read_saved_cases(cases) if cases else {}

@@ -8,11 +8,9 @@ from typing import Annotated, Any
 
 import typer
 
+from svspec.candidates import EXPERIMENT_TIMEOUT
 from svspec.cli import options
 from svspec.judge import REFERENCE_SEEDS
-
-#: One call trains the background model, or scores all impostors of a cell.
-_TIMEOUT = 600.0
 
 
 class Paper(enum.StrEnum):
@@ -64,7 +62,7 @@ def command(
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
     ] = None,
-    timeout: options.Timeout = _TIMEOUT,
+    timeout: options.Timeout = EXPERIMENT_TIMEOUT,
     out: Annotated[
         Path | None, typer.Option(help="The folder for the report. Default: reports/runs/PAPER.")
     ] = None,
@@ -79,7 +77,7 @@ def command(
     from svspec.experiments.workers import open_workers
     from svspec.judge.end_to_end import run_and_judge
     from svspec.judge.reproduction import record
-    from svspec.report.reproduction.files import render_json, write_reproduction
+    from svspec.report.reproduction.files import render_json, require_room, write_reproduction
     from svspec.report.reproduction.text import terminal_text
 
     judged = candidate is not None or command is not None
@@ -101,6 +99,7 @@ def command(
         raise InputError("the sweep is never judged, so a candidate runs it only in a full run")
     subject = Subject.of(CandidateSource(candidate or "reference", command, timeout), fill=fill)
     out = out or Path("reports", "runs", paper)
+    require_room(plan, out)
     out.mkdir(parents=True, exist_ok=True)
     tempfile.TemporaryFile(dir=out).close()  # to fail now, and not after the work
 
@@ -108,7 +107,7 @@ def command(
         numbers = range(first_seed, first_seed + seeds)
         run, eers = run_and_judge(plan, subject, workers, numbers, judged * reference_seeds)
     found = record(plan, subject, run, eers, ("svspec", *sys.argv[1:]))
-    write_reproduction(found, run, out)
+    found = write_reproduction(found, run, out)
     print(render_json(found).rstrip() if as_json else terminal_text(found))
     typer.echo(f"The report is in {out}", err=True)
     raise typer.Exit(found.status)

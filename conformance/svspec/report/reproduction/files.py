@@ -2,25 +2,30 @@
 
 import io
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
 import msgspec
 import numpy as np
 
+from svspec.experiments.plan import Plan
 from svspec.experiments.procedure import Run
 from svspec.formats.atomic import replacing
+from svspec.formats.json_files import read_json
 from svspec.formats.layouts import ALPHA, cell_name
 from svspec.judge.reproduction import Reproduction
+from svspec.report.folder import require_free
 from svspec.report.html_reproduction import reproduction_page
 from svspec.report.reproduction import text
 from svspec.report.reproduction.figures import paper_figures
 from svspec.report.tables import verdict_markdown
 
-#: What one run may write and the next not. Left behind, it would pass for the later run's.
-_OPTIONAL = [
-    *("results.csv", "results-pooled.csv", "sweep.csv", "selector.csv", "scores.npz", "tables.md"),
+RECORD = "reproduction.json"
+_NAMES = {
+    *(RECORD, "report.md", "report.html", "tables.md", "scores.npz"),
+    *("results.csv", "results-pooled.csv", "sweep.csv", "selector.csv"),
     *(f"figure-{number}.png" for number in range(1, 6)),
-]
+}
 
 
 def render_json(found: Reproduction) -> str:
@@ -28,18 +33,35 @@ def render_json(found: Reproduction) -> str:
     return msgspec.json.encode(found).decode() + "\n"
 
 
-def write_reproduction(found: Reproduction, run: Run | None, folder: Path) -> None:
+def earlier_files(folder: Path) -> set[str]:
+    """Return the files that the record in ``folder`` lists as its run's, if there is a record."""
+    if not (folder / RECORD).exists():
+        return set()
+    earlier = read_json(folder / RECORD, Reproduction, "a record of svspec reproduce")
+    return _NAMES & set(earlier.files)
+
+
+def require_room(plan: Plan, folder: Path) -> None:
+    """Refuse, before the work, a folder in which the report might replace a user's own file."""
+    names = _NAMES if plan.corpus.name == "htimit" else _NAMES - {"tables.md"}
+    require_free(folder, names, earlier_files(folder))
+
+
+def write_reproduction(found: Reproduction, run: Run | None, folder: Path) -> Reproduction:
     """Write every file before any replaces an earlier one, so that Ctrl-C leaves a report whole.
 
     A verdict without a run is written too, so that no earlier pass stays in its place.
+    Return the record as it was written.
     """
     contents = _results(found, run) if run else _reports(found, {}, {})
-    contents["reproduction.json"] = render_json(found).encode()
+    found, earlier = replace(found, files=(*sorted(contents), RECORD)), earlier_files(folder)
+    contents[RECORD] = render_json(found).encode()
     with ExitStack() as stack:
         for name, content in contents.items():
             stack.enter_context(replacing(folder / name)).write_bytes(content)
-    for name in set(_OPTIONAL) - contents.keys():
+    for name in earlier - contents.keys():  # left behind, it would pass for this run's
         (folder / name).unlink(missing_ok=True)
+    return found
 
 
 def _results(found: Reproduction, run: Run) -> dict[str, bytes]:
