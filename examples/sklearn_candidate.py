@@ -39,15 +39,11 @@ def normalized_scores(
     background_means,
     background_variances,
 ):
-    speakers = list(map(_fitted, speaker_weights, speaker_means, speaker_variances))
+    speakers = map(_fitted, speaker_weights, speaker_means, speaker_variances)
     background = _fitted(background_weights, background_means, background_variances)
-    utterances = [
-        frames[end - length : end] for length, end in zip(lengths, np.cumsum(lengths), strict=True)
-    ]
-    return [
-        [(speaker.score_samples(y) - background.score_samples(y)).sum() for speaker in speakers]
-        for y in utterances
-    ]
+    normalizer = background.score_samples(frames)
+    ratios = np.array([speaker.score_samples(frames) - normalizer for speaker in speakers])
+    return [own.sum(axis=1) for own in np.split(ratios, np.cumsum(lengths)[:-1], axis=1)]
 
 
 def _fitted(weights, means, variances):
