@@ -8,11 +8,13 @@ import pytest
 from svspec.candidates.python import PythonCandidate
 from svspec.candidates.reference import reference_implementation
 from svspec.errors import Exit, InputError
+from svspec.faults.registry import faults
 from svspec.judge.comparison import compare
 from svspec.judge.conformance import check
 from svspec.spec import cases
 from svspec.spec.backend.training import gmm_fit
 from svspec.spec.backend.verification import decide, subtract_mean
+from svspec.spec.catalogue import catalogue
 from svspec.spec.properties import Expectation
 from svspec.spec.tolerance import Limit, regardless, within
 
@@ -128,3 +130,12 @@ def test_selecting_an_operation_runs_its_properties_too():
 
     result = judged({"only": ["gmm_fit"], "profiles": ["backend"]}, gmm_fit=stops_after_k_means)
     assert (result.status, statuses(result)["training.own-start"]) == (Exit.FAIL, "fail")
+
+
+def test_a_failed_should_clause_fails_only_a_strict_run():
+    clauses = catalogue(["etsi"]).clauses
+    fault = next(each for each in faults(["etsi"]) if each.operation == "dsr_stream_pack")
+    assert clauses[fault.clause].level == "should"
+    lenient, strict = (check(fault.candidate(), ["etsi"], strict=each) for each in (False, True))
+    assert (lenient.status, strict.status) == (Exit.PASS, Exit.FAIL)
+    assert [each.profiles[0].verdict for each in (lenient, strict)] == ["conformant"] * 2

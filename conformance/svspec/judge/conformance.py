@@ -34,12 +34,14 @@ def check(
     expected_failures: Mapping[str, str] = {},
     replay: Sequence[str] = ("svspec", "check"),
     saved: Mapping[str, list[Case]] = {},
+    strict: bool = False,
 ) -> Result:
     """Judge ``profiles``, or else every profile of which the candidate offers anything.
 
     ``only`` narrows the run to some cases, operations or clauses, and so can never show
     conformance. ``expected_failures`` gives a reason for each clause that is known to fail.
     ``saved`` gives the user's own cases by profile, to be run in place of the vectors.
+    ``strict`` lets a failed "should" clause fail the run, though its profile still conforms.
     """
     if expected_failures:
         require_known(list(expected_failures), list(catalogue().clauses), "clause")
@@ -61,7 +63,9 @@ def check(
     cases = diagnosed(observed, candidate, specification)
     wanted = {clause for case in chosen for clause in case.clauses}
     clauses = [
-        _clause_result(clause, cases, expected_failures.get(clause.id), whole=not only)
+        _clause_result(
+            clause, cases, expected_failures.get(clause.id), whole=not only, strict=strict
+        )
         for clause in [*specification.clauses.values(), *map(saved_clause, saved)]
         if not only or clause.id in wanted
     ]
@@ -121,7 +125,7 @@ def require_known(names: Sequence[str], known: Sequence[str], what: str) -> None
 
 
 def _clause_result(
-    clause: Clause, cases: Sequence[CaseResult], reason: str | None, *, whole: bool
+    clause: Clause, cases: Sequence[CaseResult], reason: str | None, *, whole: bool, strict: bool
 ) -> ClauseResult:
     own = [case for case in cases if clause.id in case.clauses]
     status: ClauseStatus
@@ -132,7 +136,7 @@ def _clause_result(
     else:
         status = "expected failure" if reason else "fail"
     share = max((case.share for case in own), default=0.0)
-    binding = clause.level == "must" or not whole  # the user asked for this very case
+    binding = clause.level == "must" or strict or not whole  # the user named this very case
     fails_run = status == "unexpected pass" or (status == "fail" and binding)
     return ClauseResult(clause, status, len(own), share, fails_run, reason or "")
 

@@ -64,7 +64,7 @@ class ClauseResult:
     status: ClauseStatus
     cases: int
     share: float
-    #: Whether it makes the exit status 1. A failed "should" is only a warning.
+    #: Whether it makes the exit status 1. By default a failed "should" is only a warning.
     fails_run: bool
     #: The candidate's own reason for expecting a failure.
     reason: str = ""

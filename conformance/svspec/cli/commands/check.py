@@ -25,6 +25,9 @@ def command(
         Path | None,
         typer.Option(help="TOML file of expected failures. Default: file.toml beside file.py."),
     ] = None,
+    strict: Annotated[
+        bool, typer.Option("--strict", help='Exit 1 if a "should" clause fails, too.')
+    ] = False,
     eers: Annotated[
         bool, typer.Option(help="Also judge the EERs of `svspec reproduce dsr --quick`.")
     ] = False,
@@ -58,6 +61,7 @@ def command(
             expected_failures=expected_failures,
             replay=["svspec", "check", *source.arguments, *case_files],
             saved=saved,
+            strict=strict,
         )
     if eers:
         from svspec.judge.end_to_end import with_quick_eers
