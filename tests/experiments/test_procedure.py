@@ -105,6 +105,13 @@ def test_claims_hold_fail_or_stay_open():
     assert outcomes["Condition C is better than A"] == "not run"
 
 
+def test_too_few_speakers_settle_no_claim():
+    plan = make_plan("dsr", CORPUS.subset(2, 2), {"condition": ["A"], "method": ["Baseline"]})
+    run = made_up_run(plan, lambda cell: -99 if cell[0][0] == "off" else 99)
+    eers = {cell: cell_eers(run, cell, "pooled")[0] for cell in plan.cells}
+    assert {each.status for each in check_claims(run, eers)} == {"inconclusive", "not run"}
+
+
 def test_each_claim_points_the_way_of_the_published_figures():
     plan, eers = make_plan("dsr", CORPUS), published_table(DSR).eers
     for claim in CLAIMS["dsr"]:

@@ -138,11 +138,13 @@ def test_a_candidate_without_a_part_is_not_judged(tmp_path):
         ("reproduce dsr", "reproduction.json"),
         ("check", "report.md"),
         ("check", "result.json"),
+        ("tables --corpus=htimit", "tables.md"),
     ],
 )
 def test_a_file_of_the_user_is_never_replaced(tmp_path, command, name):
     (tmp_path / name).write_text("{}")
-    done = CliRunner().invoke(app, [*command.split(), "--out", str(tmp_path)])
+    table = [str(RECORD.with_name("results-1.csv"))] * command.startswith("tables")
+    done = CliRunner().invoke(app, [*command.split(), *table, "--out", str(tmp_path)])
     assert isinstance(done.exception, InputError)
     assert name in str(done.exception)
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {name: "{}"}

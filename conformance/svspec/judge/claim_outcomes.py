@@ -16,6 +16,8 @@ from svspec_ref.arrays import Integers, Reals
 from svspec_ref.backend.error_rates import equal_error_rate
 
 RESAMPLES = 200
+#: Five speakers all lean the same way by chance once in 16, which is more than 5%.
+FEWEST_SPEAKERS = 6
 
 
 @dataclass(frozen=True)
@@ -39,9 +41,12 @@ def check_claims(run: Run, eers: Mapping[Cell, float]) -> list[ClaimOutcome]:
 
     def outcome(claim: Claim) -> ClaimOutcome:
         sides = claim.weights(run.plan)
-        if not sides[0] or speakers < 2:
+        if not sides[0]:
             return ClaimOutcome(claim.text, claim.section, claim.large, "not run")
         higher, lower = (sum(w * eers[cell] for cell, w in side.items()) for side in sides)
+        means = round(higher, 4), round(lower, 4)
+        if speakers < FEWEST_SPEAKERS:
+            return ClaimOutcome(claim.text, claim.section, claim.large, "inconclusive", *means)
         above, below = (sum(w * resampled(cell) for cell, w in side.items()) for side in sides)
         reach = student_quantile(speakers - 1) * np.std(above - below, ddof=1)
         low, high = (round(float(higher - lower + each), 4) for each in (-reach, reach))
@@ -50,8 +55,7 @@ def check_claims(run: Run, eers: Mapping[Cell, float]) -> list[ClaimOutcome]:
             claim.section,
             claim.large,
             "holds" if low > 0 else "does not hold" if high < 0 else "inconclusive",
-            round(higher, 4),
-            round(lower, 4),
+            *means,
             (low, high),
         )
 

@@ -6,7 +6,7 @@ import msgspec
 
 from svspec.formats.atomic import write_text
 from svspec.judge.result import Result
-from svspec.report.folder import require_free
+from svspec.report.folder import require_own
 from svspec.report.junit import render_junit
 from svspec.report.markdown import render_markdown
 from svspec.report.spreadsheet import render_csv
@@ -21,9 +21,7 @@ def render_json(result: Result) -> str:
 
 def require_room(folder: Path) -> None:
     """Refuse, before the work, a folder in which the report would replace a user's own file."""
-    record = folder / "result.json"
-    is_ours = record.is_file() and b'"vector_hash"' in record.read_bytes()  # in any version
-    require_free(folder, _NAMES, _NAMES if is_ours else ())
+    require_own(folder, _NAMES, "vector_hash")
 
 
 def write_reports(result: Result, folder: Path) -> None:

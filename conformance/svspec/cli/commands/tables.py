@@ -37,6 +37,7 @@ def command(
     from svspec.formats.eer_tables import read_eer_table
     from svspec.formats.results import read_results
     from svspec.judge.tables import judge_table
+    from svspec.report.folder import require_own
     from svspec.report.html import tables_page
     from svspec.report.tables import verdict_json, verdict_markdown, verdict_text
 
@@ -47,6 +48,7 @@ def command(
         tolerance=tolerance,
     )
     if out is not None:
+        require_own(out, ["tables.json", "tables.html", "tables.md"], "self_reported")
         write_text(out / "tables.html", tables_page(verdict))
         write_text(out / "tables.md", verdict_markdown(verdict))
         write_text(out / "tables.json", verdict_json(verdict) + "\n")
