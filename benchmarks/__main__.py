@@ -29,8 +29,8 @@ def main() -> int:
     if unknown := set(wanted) - set(measures):
         parser.error(f"no such benchmark: {', '.join(sorted(unknown))}")
 
-    print("| Work | Interface | svspec (s) | Peer | Peer (s) | Ratio | Required | Met |")
-    print("|---|---|--:|---|--:|--:|--:|---|")
+    print("| Work | Interface | svspec (s) | Peer | Peer (s) | Ratio | Required | Met | Peak MB |")
+    print("|---|---|--:|---|--:|--:|--:|---|--:|")
     missed = False
     for measure in measures.values():
         for row in measure():
@@ -39,7 +39,7 @@ def main() -> int:
             print(
                 f"| {row.work} | {row.interface} | {row.seconds:.3g} | {row.peer} "
                 f"| {row.peer_seconds:.3g} | {row.ratio:.1f}× | {row.required_ratio:g}× "
-                f"| {'yes' if met else 'NO'} |",
+                f"| {'yes' if met else 'NO'} | {f'{row.megabytes:.0f}' if row.megabytes else ''} |",
                 flush=True,
             )
     return int(missed)

@@ -3,14 +3,12 @@
 import warnings
 from collections.abc import Iterator
 from functools import partial
-from time import perf_counter
 
 import numpy as np
 from sklearn.mixture import GaussianMixture
 
+from benchmarks.interfaces import through_candidates
 from benchmarks.timing import Row, best_of
-from svspec.candidates.reference import reference_candidate
-from svspec.candidates.source import CandidateSource
 from svspec.spec.backend.models import model_arguments
 from svspec_ref.backend.gmm import Gmm
 from svspec_ref.backend.training import Safeguards, train
@@ -94,15 +92,6 @@ def training(generator, precision, components, count) -> Iterator[Row]:
         given |= model_arguments("", start)
         for interface, seconds in through_candidates("gmm_train", given, repeats):
             yield row(interface, seconds)
-
-
-def through_candidates(operation, given, repeats):
-    """Time the reference as a Python candidate, and in a child process over JSON lines."""
-    with reference_candidate(["backend"]) as candidate:
-        yield "Python candidate", best_of(repeats, lambda: candidate.call(operation, given))
-    with CandidateSource("benchmarks.served:reference", timeout=600).open() as served:
-        seconds = best_of(repeats, lambda: served.call(operation, given), clock=perf_counter)
-        yield "JSON lines", seconds
 
 
 def measure() -> Iterator[Row]:

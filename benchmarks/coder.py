@@ -1,8 +1,4 @@
-"""Feature C against FFmpeg's decoders, and Feature A against pysptk's LPCC.
-
-Needs both encoders, and pysptk, which imports only beside an old setuptools:
-`pip install --target peers --no-deps pysptk decorator "setuptools==65.*"`, then PYTHONPATH=peers.
-"""
+"""Feature C against FFmpeg's decoders, and Feature A against pysptk's LPCC. Needs libbcg729."""
 
 import json
 import tempfile
@@ -12,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.interfaces import through_candidates
 from benchmarks.timing import Row, best_of
 from svspec.experiments.coder_features import ANALYSES, stream_features
 from svspec.experiments.encoders import encode
@@ -64,7 +61,9 @@ def against_ffmpeg(codec: str, folder: Path) -> Iterator[Row]:
         # In turns, so that a busy moment slows both.
         ours, peer = np.min([[best_of(3, work) for work in works] for _ in range(turns)], axis=0)
         work = f"{NAMES[codec]} stream of {seconds} s to Feature C"
-        yield Row(work, "Python", ours, "FFmpeg by PyAV, decoding only", peer, required)
+        served = through_candidates(f"{codec}_feature_c", read_stream(path, codec), 3 * turns)
+        for interface, taken in [("function", ours), *served]:
+            yield Row(work, interface, taken, "FFmpeg, decoding only", peer, required)
 
 
 def measure() -> Iterator[Row]:
@@ -76,4 +75,6 @@ def measure() -> Iterator[Row]:
             ours = best_of(10, partial(feature_a, samples, analysis))
             peer = best_of(3, partial(pysptk_lpcc, samples, codec))
             work = f"{NAMES[codec]} Feature A of {seconds} s"
-            yield Row(work, "Python", ours, "pysptk lpc and lpc2c", peer, 20)
+            served = through_candidates(f"{codec}_feature_a", {"samples": samples}, 10)
+            for interface, taken in [("function", ours), *served]:
+                yield Row(work, interface, taken, "pysptk", peer, 20)

@@ -1,7 +1,4 @@
-"""The EER function against bob.measure, and `svspec eer` against pandas with scikit-learn.
-
-bob.measure pins NumPy 1 but runs on NumPy 2: `pip install --no-deps bob.measure bob.io.base h5py`.
-"""
+"""The EER function against bob.measure, and `svspec eer` against pandas with scikit-learn."""
 
 import subprocess
 import sys
@@ -13,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from benchmarks.interfaces import through_candidates
 from benchmarks.timing import Row, best_of
 from svspec_ref.backend.error_rates import equal_error_rate
 
@@ -59,26 +57,21 @@ def measure() -> Iterator[Row]:
     random = np.random.default_rng(0)
     for target_count, impostor_count, repeats in ((300, 15_000, 200), (200_000, 9_800_000, 5)):
         targets, impostors = random.normal(3, 1, target_count), random.normal(0, 1, impostor_count)
-        yield Row(
-            f"EER of {target_count + impostor_count:,} scores",
-            "Python function",
-            best_of(repeats, partial(equal_error_rate, targets, impostors)),
-            "bob.measure",
-            best_of(repeats, partial(bob.measure.eer, impostors, targets)),
-            1.5,
-        )
+        work = f"EER of {target_count + impostor_count:,} scores"
+        peer = best_of(repeats, partial(bob.measure.eer, impostors, targets))
+        given = {"targets": targets, "impostors": impostors}
+        for interface, seconds in [
+            ("function", best_of(repeats, partial(equal_error_rate, targets, impostors))),
+            *through_candidates("equal_error_rate", given, repeats),
+        ]:
+            yield Row(work, interface, seconds, "bob.measure", peer, 1.5)
 
     with tempfile.TemporaryDirectory() as folder:
-        scores, key = write_trials(Path(folder), 100, 153)
-        ours = partial(python, "-m", "svspec", "eer", scores, "--key", key)
-        interface = "`svspec eer`, with start-up"
-        yield Row("15,300 trials with a key", interface, best_of(5, ours), "time limit", 1.0, 1)
-
-        write_trials(Path(folder), 1000, 5000)
+        scores, key = write_trials(Path(folder), 1000, 5000)
         yield Row(
-            "5,000,000 trials with a key",
-            interface,
-            best_of(3, ours),
+            "`eer`, 5,000,000 trials with a key",
+            "command",
+            best_of(3, partial(python, "-m", "svspec", "eer", scores, "--key", key)),
             "pandas merge and `roc_curve`",
             best_of(3, partial(python, "-c", RECIPE, scores, key)),
             2,

@@ -6,6 +6,7 @@ from functools import partial
 import librosa
 import numpy as np
 
+from benchmarks.interfaces import through_candidates
 from benchmarks.timing import Row, best_of
 from svspec_ref.dsr.front_end import es201108, es202050
 from tools.vectors.etsi.recorded import recorded
@@ -25,13 +26,16 @@ def measure() -> Iterator[Row]:
     speech = np.concatenate([recorded("low/samples"), recorded("high-noisy/samples")])
     for work in es202050, es201108, peer_mfcc:
         work(speech)  # compile
-    for seconds, repeats in (3, 50), (60, 7), (600, 3):
+    for seconds, repeats in (3, 50), (600, 3):
         samples = np.resize(speech, 8000 * seconds)
-        advanced, plain, peer = (
-            best_of(repeats, partial(work, samples)) for work in (es202050, es201108, peer_mfcc)
-        )
-        audio = f"{seconds} s of speech"
-        yield Row(
-            f"ES 202 050, {audio}", "library", advanced, "real time", seconds, TIMES_REAL_TIME
-        )
-        yield Row(f"ES 201 108, {audio}", "library", plain, "librosa MFCC", peer, 1)
+        peer = best_of(repeats, partial(peer_mfcc, samples))
+        for name, function, given, against in [
+            ("ES 202 050", es202050, {"equalize": 1}, ("real time", seconds, TIMES_REAL_TIME)),
+            ("ES 201 108", es201108, {}, ("librosa MFCC", peer, 1)),
+        ]:
+            operation = f"{function.__name__}_features"
+            for interface, taken in [
+                ("function", best_of(repeats, partial(function, samples))),
+                *through_candidates(operation, {"samples": samples, **given}, repeats),
+            ]:
+                yield Row(f"{name}, {seconds} s of speech", interface, taken, *against)

@@ -20,6 +20,7 @@ class Row:
     peer: str
     peer_seconds: float
     required_ratio: float
+    megabytes: float | None = None
 
     @property
     def ratio(self) -> float:

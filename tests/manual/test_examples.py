@@ -23,7 +23,8 @@ from tests.support import program
 NOT_RUN = {
     "pip install": "it installs",
     "tox": "it installs; test_references.py checks the environment's name",
-    "python -m benchmarks": "it takes minutes",
+    "python3 -m venv": "it installs; .ci/run starts the same way",
+    ".venv/bin/": "the same",
     "svspec reproduce": "it takes minutes; tests/experiments runs small selections",
     "svspec check --eers": "the same",
     "svspec export": "it writes 300 MB; tests/export does the same for five speakers",
