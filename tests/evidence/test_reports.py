@@ -13,7 +13,7 @@ from svspec.faults.valid.generators import reseeded
 from svspec.formats.candidate_file import read_expected_failures
 from svspec.judge import evidence
 from svspec.judge.conformance import check
-from svspec.report.evidence import faults_page
+from svspec.report.evidence import faults_page, require_room
 from svspec.spec.catalogue import PROFILES, find_operation
 from svspec.text import markdown_text
 from tests.support import REPOSITORY, svspec
@@ -118,3 +118,10 @@ def test_a_library_that_offers_nothing_gets_no_page(tmp_path):
     run = svspec("faults", "--library", tmp_path / "empty.py", "--out", tmp_path)
     assert (run.returncode, (tmp_path / "libraries.md").exists()) == (2, False)
     assert "nothing was judged" in run.stderr
+
+
+def test_a_page_replaces_an_earlier_page_but_not_a_users_file(tmp_path):
+    require_room(REPOSITORY / "reports", ["faults.md", "variants.md", "libraries.md"])
+    (tmp_path / "faults.md").write_text("my notes")
+    run = svspec("faults", "--out", tmp_path)
+    assert (run.returncode, (tmp_path / "faults.md").read_text()) == (2, "my notes")

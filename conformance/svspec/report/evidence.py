@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 
 from svspec.errors import InputError
 from svspec.judge.evidence import FaultTrial, SeedTrial, VariantTrial, unproven_clauses
 from svspec.judge.result import ClauseResult, Result
 from svspec.report import wording
+from svspec.report.folder import require_free
 from svspec.report.markdown import markdown_table
 from svspec.spec.catalogue import PROFILES, catalogue
 from svspec.text import markdown_text
@@ -15,6 +17,14 @@ from svspec.text import markdown_text
 DIFFERENCES = ("Convention", "Input check", "Wrong answer")
 
 _METHOD = "[Evidence](../docs/evidence.md) gives the method."
+
+
+def require_room(folder: Path, names: Sequence[str]) -> None:
+    """Refuse, before the work, a folder in which a page would replace a user's own file."""
+    pages = filter(Path.is_file, (folder / name for name in names))
+    require_free(
+        folder, names, [each.name for each in pages if _METHOD.encode() in each.read_bytes()]
+    )
 
 
 def faults_headline(trials: Sequence[FaultTrial]) -> str:

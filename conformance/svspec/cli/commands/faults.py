@@ -30,8 +30,10 @@ def command(
 ) -> None:
     """Test the suite itself on known faults and valid variants, and write the evidence."""
     from svspec.formats.atomic import write_text
+    from svspec.report.evidence import require_room
     from svspec.text import one_line
 
+    require_room(out, ["libraries.md"] if adapters else ["faults.md", "variants.md"])
     pages, summary, problems = _libraries(adapters) if adapters else _suite(seeds)
     for name, text in pages.items():
         write_text(out / name, text)
