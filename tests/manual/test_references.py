@@ -13,8 +13,8 @@ from tests.support import REPOSITORY
 
 COMMANDS = typer.main.get_command(app).commands
 SOURCE = r"(?:benchmarks|conformance|docs|examples|reference|tests|tools|vectors)/[\w./-]*"
-#: Made by the reader, or on the first release.
-NOT_YET = {"examples/cpp/lpcc", "tools/vectors/released.json"}
+#: Made by the reader.
+NOT_YET = {"examples/cpp/lpcc"}
 TOOLS_OPTIONS = {
     option
     for tool in [*REPOSITORY.glob("tools/**/*.py"), *REPOSITORY.glob("benchmarks/*.py")]
