@@ -38,7 +38,6 @@ def failing_seeds(plan: Plan, run: Run) -> list[int]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--try", dest="seeds", type=int, help="try the quick bands on N seeds")
-    parser.add_argument("--full", action="store_true", help="store one for all 240 cells as well")
     options = parser.parse_args()
     seeds, corpus = options.seeds, open_corpus()
     quick, full = make_plan("dsr", corpus, quick=True), make_plan("dsr", corpus, sweep=False)
@@ -47,7 +46,7 @@ def main() -> None:
             failing = failing_seeds(quick, run_procedure(quick, Subject(), range(seeds), workers))
             print(f"{len(failing)} of {seeds} seeds fail: {failing}")
         else:
-            plans = [(quick, QUICK_SEEDS)] + [(full, FULL_SEEDS)] * options.full
+            plans = [(quick, QUICK_SEEDS), (full, FULL_SEEDS)]
             store([measure_baseline(plan, {}, workers, count) for plan, count in plans])
 
 
